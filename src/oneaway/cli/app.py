@@ -5,23 +5,8 @@ from importlib import import_module
 
 import typer
 
+from oneaway.cli.commands import COMMANDS
 from oneaway.errors import InputError, UnavailableError
-
-# Command name -> "module:function" in this package. Only the command that runs is imported.
-COMMANDS = {
-    "solve": "solve:solve",
-    "hint": "hint:hint",
-    "play": "play:play",
-    "serve": "serve:serve",
-    "eval": "evaluate:evaluate",
-    "grid": "grid:grid",
-    "report": "report:report",
-    "import-published": "published:import_published",
-    "compare": "compare:compare",
-    "factors": "factors:factors",
-    "train": "train:train",
-    "build-lexicon": "build_lexicon:build_lexicon",
-}
 
 
 def _show_version(wanted: bool) -> None:
