@@ -54,7 +54,64 @@ def kaggle(separator=",", date=str(DATE), levels=range(4)):
 
 def test_eyefyre():
     assert parse_puzzles(json.dumps([eyefyre()])).puzzles == [expected()]
-    assert parse_puzzles(json.dumps([eyefyre([-1] * 4)])).puzzles == [expected(levels=False)]
+
+
+def test_levels_of_minus_one_come_from_the_archives_order_but_an_undated_wall_has_none():
+    assert parse_puzzles(json.dumps([eyefyre([-1] * 4)])).puzzles == [expected()]
+    wall = eyefyre([-1] * 4) | {"date": None}
+    assert parse_puzzles(json.dumps([wall])).puzzles == [expected(levels=False, date=None)]
+
+
+def test_only_connect_data_set():
+    groups = {f"group_{n}": {"gt_words": c, "gt_connection": t} for n, (t, c) in enumerate(GROUPS.items())}
+    text = json.dumps({"dataset": [{"wall_id": "1", "words": [], "groups": groups}]})
+    assert parse_puzzles(text).puzzles == [expected(levels=False, date=None)]
+
+
+def test_the_nyts_older_layout():
+    groups = {t: {"level": n, "members": c} for n, (t, c) in reversed(list(enumerate(GROUPS.items())))}
+    assert parse_puzzles(json.dumps({"id": 1, "groups": groups})).puzzles == [expected(date=None)]
+
+
+@pytest.mark.parametrize("entry", [GROUPS, {"groups": GROUPS}])
+def test_an_archive_keyed_by_date(entry):
+    assert parse_puzzles(json.dumps({str(DATE): entry})).puzzles == [expected(levels=False)]
+
+
+def typed(form="{}: {}", separator=", ", groups=GROUPS):
+    return [form.format(title, separator.join(cards)) for title, cards in groups.items()]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        typed(),
+        typed("- {}:{}"),
+        typed("1. {} - {}"),
+        typed("{}\t{}", "\t"),
+        typed("{}: {}\n", " | "),
+        ["My puzzle: have fun!", "", *typed("**{}**: {},"), "", "Good luck"],
+    ],
+)
+def test_typed_lines(lines):
+    assert parse_puzzles("\r\n".join(lines)).puzzles == [expected(levels=False, date=None)]
+
+
+def test_typed_lines_may_give_colours_dates_and_several_puzzles():
+    coloured = [
+        f"{c}: {line}" for c, line in zip(["Yellow", "GREEN", "blue", "Purple"], typed(), strict=True)
+    ]
+    other = typed(groups={title: [f"{card} 2" for card in cards] for title, cards in GROUPS.items()})
+    first, second = parse_puzzles(
+        "\n".join(["March 15, 2024", *coloured[::-1], "2024-03-16", *other])
+    ).puzzles
+    assert (first, second.date) == (expected(), datetime.date(2024, 3, 16))
+    assert len(parse_puzzles("\n".join(typed() + other)).puzzles) == 2
+
+
+def test_a_typed_group_of_the_wrong_size_is_named():
+    with pytest.raises(InputError, match="Fish has 5"):
+        parse_puzzles("\n".join([*typed()[:3], "Fish: bass, pike, sole, carp, cod"]))
 
 
 def test_nyt_with_a_picture_card():
@@ -114,11 +171,11 @@ def test_broken_and_repeated_puzzles_are_skipped_and_counted():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "neither JSON"),
+        (b"", "not JSON with"),
         (b"[]", "no usable puzzle"),
-        (b'{"a": 1}', "neither JSON"),
+        (b'{"a": 1}', "not JSON with"),
         (b'[{"date":\n', "broken on line 2"),
-        (b"[" * 100_000, "neither JSON"),
+        (b"[" * 100_000, "not JSON with"),
         (b"\xff\xfe[\x00", "not UTF-8"),
         (kaggle(date="03/04/2024").encode(), "could be 2024-03-04 or 2024-04-03"),
     ],

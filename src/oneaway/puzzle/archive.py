@@ -8,6 +8,7 @@ from pathlib import Path
 
 from oneaway.cache import cache_folder
 from oneaway.errors import InputError, UnavailableError
+from oneaway.files import write_output
 from oneaway.puzzle.dates import parse_date
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.puzzle.readers import MAX_FILE_BYTES, PuzzleSet, parse_puzzles, read_puzzles
@@ -60,12 +61,10 @@ def _refresh(path: Path, url: str, what: str) -> PuzzleSet:
         found = parse_puzzles(text, url)
     except InputError as error:
         raise UnavailableError(str(error)) from None
-    partial = path.with_suffix(f".{os.getpid()}.partial")
     try:
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
-    except OSError as error:
-        print(f"Could not cache {what}: {error.strerror}.", file=sys.stderr)
+        write_output(path, text)
+    except (InputError, UnavailableError) as error:
+        print(f"Could not cache {what}. {error}", file=sys.stderr)
     return found
 
 

@@ -1,7 +1,5 @@
 """The layouts that puzzle files come in, each reduced to unchecked drafts."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -9,14 +7,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from oneaway.errors import InputError
+from oneaway.files import SEPARATORS, delimited_rows
 from oneaway.puzzle.board import GROUP_SIZE, card_key
+from oneaway.puzzle.puzzle import COLOURS
+from oneaway.puzzle.typed_groups import typed_group
 
 UNKNOWN_LAYOUT = (
-    "it is neither JSON with `answers` or `categories`, nor a table with Word and Group Name columns"
+    "it is not JSON with `answers`, `categories` or `groups`, a table with Word and Group Name columns, "
+    "or lines such as `Fish: bass, pike, sole, carp`"
 )
-_GROUP_LISTS = ("answers", "categories")
-_SEPARATORS = ",;\t|"
-_MAX_TITLE_ROWS = 20
+_GROUP_LISTS = ("answers", "categories", "groups")
+_PUZZLE_LISTS = ("puzzles", "dataset")
+_DAY, _MONTH = r"\d\d?(?:st|nd|rd|th)?", r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
+    rf"|\b(?:{_DAY} {_MONTH}|{_MONTH} {_DAY}),? \d{{4}}",
+    re.IGNORECASE,
+)
+_HEADER_WITHIN = 5000  # characters
 
 
 @dataclass
@@ -50,10 +58,10 @@ def _first(fields: dict[str, Any], *names: str) -> Any:
 
 def _json_group(entry: Any, title: str | None, level: int | None) -> DraftGroup:
     fields = _fields(entry)
-    cards = entry if isinstance(entry, list) else _first(fields, "members", "words", "cards")
+    cards = entry if isinstance(entry, list) else _first(fields, "members", "words", "cards", "gtwords")
     if isinstance(cards, list):
         cards = [_first(_fields(c), "content", "imagealttext") if isinstance(c, dict) else c for c in cards]
-    title = title or _first(fields, "group", "title", "answerdescription")
+    title = _first(fields, "group", "title", "answerdescription", "gtconnection") or title
     return DraftGroup(title, cards, fields.get("level", level))
 
 
@@ -64,14 +72,28 @@ def _json_draft(record: Any) -> Draft:
     if isinstance(groups, list):
         entries = [(None, entry) for entry in groups]
     # The NYT and Samadarshi et al. list `categories` from yellow to purple; `answers` promise no order.
-    ordered = "categories" in fields
-    return Draft(
-        date=str(_first(fields, "date", "printdate") or ""),
-        groups=[
-            _json_group(entry, title, n if ordered else None) for n, (title, entry) in enumerate(entries)
-        ],
-        excluded=bool(fields.get("exclude")),
-    )
+    ordered, date = "categories" in fields, str(_first(fields, "date", "printdate") or "")
+    drafts = [_json_group(entry, title, n if ordered else None) for n, (title, entry) in enumerate(entries)]
+    # Eyefyre's archive writes -1 for recent puzzles' levels, but still lists them from yellow to purple.
+    if date and all(str(group.level) == "-1" for group in drafts):
+        drafts = [DraftGroup(group.title, group.cards, level) for level, group in enumerate(drafts)]
+    return Draft(date, drafts, excluded=bool(fields.get("exclude")))
+
+
+def _is_puzzle(record: Any) -> bool:
+    return any(name in _fields(record) for name in _GROUP_LISTS)
+
+
+def _records(value: Any) -> list[Any]:
+    """The puzzles in one JSON value: itself, a list of them, or an object that holds each under its date."""
+    listed = _first(_fields(value), *_PUZZLE_LISTS)
+    value = value if listed is None else listed
+    if isinstance(value, dict) and value and all(map(_DATE.match, value)):
+        return [
+            {"date": date, **(entry if _is_puzzle(entry) else {"groups": entry})}
+            for date, entry in value.items()
+        ]
+    return value if isinstance(value, list) else [value]
 
 
 def _json_values(text: str) -> Iterator[Any]:
@@ -88,11 +110,8 @@ def _json_values(text: str) -> Iterator[Any]:
 
 
 def _json_drafts(text: str) -> list[Draft]:
-    records = []
-    for value in _json_values(text):
-        listed = _fields(value).get("puzzles", value)
-        records += listed if isinstance(listed, list) else [listed]
-    if records and not any(name in _fields(record) for record in records for name in _GROUP_LISTS):
+    records = [record for value in _json_values(text) for record in _records(value)]
+    if records and not any(map(_is_puzzle, records)):
         raise InputError(UNKNOWN_LAYOUT)
     return [_json_draft(record) for record in records]
 
@@ -102,20 +121,16 @@ def table_rows(text: str, *required: str) -> list[dict[str, str]] | None:
 
     Column names are folded to bare lower-case letters and digits, so `Group Name` is `groupname`.
     """
-    lines = io.StringIO(text, newline="").readlines()
-    try:
-        for start, line in enumerate(lines[:_MAX_TITLE_ROWS]):
-            for separator in _SEPARATORS:
-                header = [_plain(name) for name in next(csv.reader([line], delimiter=separator), [])]
-                if set(required) <= set(header):
-                    rows = csv.reader(lines[start + 1 :], delimiter=separator, skipinitialspace=True)
-                    return [
-                        dict.fromkeys(header, "") | dict(zip(header, map(str.strip, row), strict=False))
-                        for row in rows
-                        if "".join(row).strip() and [_plain(cell) for cell in row] != header
-                    ]
-    except csv.Error as error:
-        raise InputError(f"its table is broken ({error})") from None
+    for separator in SEPARATORS:
+        # Only the top is tried with each separator, since a wrong one can fail on the cells below.
+        top = delimited_rows(text[:_HEADER_WITHIN], separator)
+        for start, names in enumerate(top):
+            if set(required) <= set(header := [_plain(name) for name in names]):
+                return [
+                    dict.fromkeys(header, "") | dict(zip(header, row, strict=False))
+                    for row in delimited_rows(text, separator)[start + 1 :]
+                    if [_plain(cell) for cell in row] != header
+                ]
     return None
 
 
@@ -130,10 +145,7 @@ def _gather(cards: list[DraftGroup]) -> list[DraftGroup]:
     return list(groups.values())
 
 
-def _table_drafts(text: str) -> list[Draft]:
-    rows = table_rows(text, "word", "groupname")
-    if rows is None:
-        raise InputError(UNKNOWN_LAYOUT)
+def _table_drafts(rows: list[dict[str, str]]) -> list[Draft]:
     games: dict[tuple[str, str], list[DraftGroup]] = {}
     for row in rows:
         if row["word"] or row["groupname"]:  # otherwise a note or a total under the table
@@ -144,6 +156,38 @@ def _table_drafts(text: str) -> list[Draft]:
     return [Draft(date, _gather(cards)) for (_, date), cards in games.items()]
 
 
+def _typed_drafts(text: str) -> list[Draft]:
+    """A line for each group. Other lines are headings, and may give the date of the puzzle below them."""
+    drafts, ended = [Draft()], False
+    for line in text.splitlines():
+        group, last = typed_group(line), drafts[-1]
+        # A gap ends a puzzle only once it is whole, since some people leave one after every line.
+        if last.groups and not group and (len(last.groups) >= len(COLOURS) or _DATE.search(line)):
+            ended = True
+        if ended and (group or line.strip()):
+            drafts.append(last := Draft())
+            ended = False
+        if group:
+            last.groups.append(DraftGroup(*group))
+        elif date := _DATE.search(line):
+            last.date = date[0]
+    drafts = [part for draft in drafts if draft.groups for part in _in_fours(draft)]
+    if not drafts:
+        raise InputError(UNKNOWN_LAYOUT)
+    return drafts
+
+
+def _in_fours(draft: Draft) -> list[Draft]:
+    """Several puzzles typed with no gap between them."""
+    size = len(COLOURS)
+    if len(draft.groups) == size or len(draft.groups) % size:
+        return [draft]
+    return [Draft("", draft.groups[start : start + size]) for start in range(0, len(draft.groups), size)]
+
+
 def read_drafts(text: str) -> list[Draft]:
     """Every puzzle that the text lists. Raises `InputError` with a clause that says what is wrong."""
-    return _json_drafts(text) if re.match(r"\s*(\{|\[\s*[][{])", text) else _table_drafts(text)
+    if re.match(r"\s*(\{|\[\s*[][{])", text):
+        return _json_drafts(text)
+    rows = table_rows(text, "word", "groupname")
+    return _typed_drafts(text) if rows is None else _table_drafts(rows)

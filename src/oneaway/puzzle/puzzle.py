@@ -2,14 +2,29 @@
 
 import datetime
 import random
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from oneaway.errors import InputError
-from oneaway.puzzle.board import GROUP_SIZE, Board, Cards, card_key
+from oneaway.files import digest
+from oneaway.puzzle.board import GROUP_SIZE, Board, Cards, card_key, printable
 from oneaway.puzzle.clues import Reply
 
 COLOURS = ("yellow", "green", "blue", "purple")
+
+
+def _bare(card: str) -> str:
+    key = card_key(card)
+    if key.isalnum():
+        return key
+    return "".join(letter for letter in key if unicodedata.category(letter)[0] not in "PZ") or key
+
+
+def cards_digest(cards: Iterable[str]) -> str:
+    """Names a set of cards. Sources disagree on RACE CAR and RACECAR, so spaces and marks do not count."""
+    # The letter keeps spreadsheets from reading it as a number.
+    return "p" + digest(sorted(map(_bare, cards)), 12)
 
 
 @dataclass(frozen=True)
@@ -31,9 +46,19 @@ class Puzzle:
     date: datetime.date | None = None
 
     def __post_init__(self) -> None:
-        if [len(category.cards) for category in self.categories] != [GROUP_SIZE] * len(COLOURS):
-            raise InputError("A puzzle has four groups of four cards.")
+        rule = "A puzzle has four groups of four cards"
+        if len(self.categories) != len(COLOURS):
+            raise InputError(f"{rule}, but this one has {len(self.categories)} groups.")
+        for number, category in enumerate(self.categories, 1):
+            if len(category.cards) != GROUP_SIZE:
+                name = printable(category.title)[:60] or f"group {number}"
+                raise InputError(f"{rule}, but {name} has {len(category.cards)}.")
         self.board()  # refuses empty and repeated cards
+
+    @property
+    def digest(self) -> str:
+        """The same for this puzzle from any source."""
+        return cards_digest(card for category in self.categories for card in category.cards)
 
     def board(self, seed: int = 0) -> Board:
         """The cards, shuffled from sorted order so that the answer's order cannot show through."""

@@ -1,10 +1,11 @@
-"""Puzzles with their answers, from the Eyefyre, NYT, Kaggle, Hugging Face and Samadarshi et al. layouts."""
+"""Puzzles with their answers, checked, from a file in any known layout."""
 
 import datetime
 from dataclasses import dataclass
 from pathlib import Path
 
 from oneaway.errors import InputError
+from oneaway.files import read_text
 from oneaway.puzzle.dates import parse_dates
 from oneaway.puzzle.layouts import Draft, DraftGroup, read_drafts
 from oneaway.puzzle.puzzle import COLOURS, Category, Puzzle
@@ -78,20 +79,6 @@ def parse_puzzles(text: str, source: str = "the text") -> PuzzleSet:
     return PuzzleSet(list(puzzles.values()), problems)
 
 
-def read_text(path: Path) -> str:
-    """A user's text file, or an `InputError` that says why not."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-        return content.decode("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as JSON or as CSV UTF-8.") from None
-
-
 def read_puzzles(path: str | Path) -> PuzzleSet:
     """`parse_puzzles` on a file."""
-    return parse_puzzles(read_text(Path(path)), str(path))
+    return parse_puzzles(read_text(Path(path), MAX_FILE_BYTES), str(path))
