@@ -78,6 +78,11 @@ class Lookup:
     def __len__(self) -> int:
         return len(self.keys)
 
+    @property
+    def unknown(self) -> list[int]:
+        """The cards with no entry. What their words or parts say of them is only a guess."""
+        return [card for card, known in enumerate(self.known) if not known]
+
     def _first_known(self, keys: list[str]) -> str | None:
         known = np.flatnonzero(self.lexicon.find(keys) != UNKNOWN)
         return keys[known[0]] if len(known) else None

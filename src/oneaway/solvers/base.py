@@ -27,6 +27,9 @@ class Reading(ABC):
         self.measures: dict[str, float] = {}
         # How related each two of `board.cards` look, from solvers that judge pairs.
         self.pair_scores: Floats | None = None
+        # The cards that the solver knows nothing about, and what some of them may be misspellings of.
+        self.unknown: list[str] = []
+        self.near_spellings: dict[str, str] = {}
 
     @abstractmethod
     def solve(self, clues: Sequence[Clue] = (), alternatives: int = 0) -> Solution:
@@ -79,7 +82,8 @@ class ScoredReading(Reading):
             if probability > 0 and set(partition) != set(answer)
         ]
         guess = unsolved[0] if self.local_search else next_guess(search, solved)
-        return Solution(groups, self.words(guess), others[:alternatives])
+        unknown = [card for card in self.unknown if any(card in group.words for group in groups)]
+        return Solution(groups, self.words(guess), others[:alternatives], unknown)
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,8 @@ class Identity:
     settings: dict[str, str | int | float | None] = field(default_factory=dict)
     # The first and last dates of the puzzles that it was trained on.
     training_period: tuple[datetime.date, datetime.date] | None = None
+    # The `Puzzle.digest` of each puzzle that it was trained on.
+    trained_on: frozenset[str] = frozenset()
 
 
 class Solver(ABC):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from oneaway.errors import InputError
 from oneaway.lexicon.cards import Lookup
+from oneaway.lexicon.near_spelling import near_spelling
 from oneaway.lexicon.store import Lexicon
 from oneaway.puzzle.board import Board
 from oneaway.search.groups import Floats, group_table
@@ -29,6 +30,7 @@ class InstantSolver(Solver):
         return Identity(
             {"solver": weights.solver, "weights": weights.digest, "lexicon": weights.lexicon},
             weights.training_period,
+            weights.trained_on,
         )
 
     def evidence(self, board: Board) -> Evidence:
@@ -39,4 +41,8 @@ class InstantSolver(Solver):
 
     def _read(self, board: Board) -> Reading:
         evidence, members = self.evidence(board), group_table(len(board)).members
-        return ScoredReading(board, self.scores(evidence), lambda group: name_theme(evidence, members[group]))
+        reading = ScoredReading(board, self.scores(evidence), lambda g: name_theme(evidence, members[g]))
+        reading.unknown = list(board.pick(evidence.lookup.unknown))
+        spellings = {card: near_spelling(self.lexicon, card) for card in reading.unknown}
+        reading.near_spellings = {card: near for card, near in spellings.items() if near}
+        return reading

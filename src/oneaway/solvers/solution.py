@@ -36,6 +36,7 @@ class Solution:
     groups: list[Group]
     next_guess: list[str]
     alternatives: list["Alternative"] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)  # unsolved cards that the solver knows nothing about
 
     def as_json(self) -> dict[str, Any]:
         """What `solve --json` prints. `alternatives` is there only when they were asked for."""

@@ -76,7 +76,11 @@ class TrainingSet:
     def train(self, recipe: Recipe, track: Track = untracked) -> Weights:
         dates = [puzzle.date for puzzle in self.puzzles if puzzle.date]
         networks = fit_ensemble(self.examples, recipe, track)
-        trained = networks, self.solver, self.lexicon.digest, (min(dates), max(dates)) if dates else None
+        period, puzzles = (
+            (min(dates), max(dates)) if dates else None,
+            frozenset(p.digest for p in self.puzzles),
+        )
+        trained = networks, self.solver, self.lexicon.digest, period, puzzles
         if not self._live:
             return Weights(*trained)
         states, bridge = self._live

@@ -38,6 +38,7 @@ class Weights:
     solver: str
     lexicon: str  # the digest of the lexicon that gave the features
     training_period: tuple[datetime.date, datetime.date] | None
+    trained_on: frozenset[str]  # the digests of its puzzles
     # For `deep`: the language model, the arrays of its `Bridge`, and the weights of `second_look`'s rows.
     model: str | None = None
     revision: str | None = None
@@ -51,7 +52,8 @@ class Weights:
         return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
 
     def save(self, file: BinaryIO) -> None:
-        about = json.dumps({name: getattr(self, name) for name in _ABOUT}, default=str)
+        facts = {name: getattr(self, name) for name in _ABOUT} | {"trained_on": sorted(self.trained_on)}
+        about = json.dumps(facts, default=str)
         layers = {
             f"networks/{name}": np.stack([each[name] for each in self.networks]) for name in self.networks[0]
         }
@@ -72,6 +74,7 @@ class Weights:
             ]
             period = about.pop("training_period")
             period = period and tuple(map(datetime.date.fromisoformat, period))
+            about["trained_on"] = frozenset(about.get("trained_on", ()))
             return cls(networks, training_period=period, bridge=bridge, **about)
         except OSError as error:
             raise InputError(f"Cannot read the weights {path}: {error.strerror}.") from error
