@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from oneaway.errors import InputError
-from oneaway.lexicon.build import compounds, pipeline
-from oneaway.lexicon.build.fast_states import BulkStateCache
-from oneaway.lexicon.build.lists import BLANK, read_lists
+from oneaway.lexicon.builder import compounds, pipeline
+from oneaway.lexicon.builder.fast_states import BulkStateCache
+from oneaway.lexicon.builder.lists import BLANK, read_lists
 from oneaway.lexicon.prompt import LIST_PROMPT
 from oneaway.lexicon.spelling import squash
 from oneaway.lexicon.states import StateCache, untracked

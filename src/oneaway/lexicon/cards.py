@@ -7,7 +7,7 @@ import numpy as np
 
 from oneaway.lexicon.spelling import base_forms, plain_text, singulars, squash, words_of
 from oneaway.lexicon.store import UNKNOWN, Lexicon
-from oneaway.lexicon.vectors import Singles, normalise
+from oneaway.lexicon.vectors import Float32s, normalise
 from oneaway.search.groups import Indices
 
 Weighted = list[tuple[str, float]]  # keys, and how much each counts
@@ -21,7 +21,7 @@ class Entries:
 
     cards: Indices
     entries: Indices
-    weights: Singles
+    weights: Float32s
 
     @classmethod
     def find(cls, lexicon: Lexicon, keys_by_card: Iterable[Weighted]) -> "Entries":
@@ -72,8 +72,8 @@ class Lookup:
         mix = np.zeros((len(self.keys), len(found.entries)), dtype=np.float32)
         mix[found.cards, np.arange(len(found.entries))] = found.weights
         mix /= mix.sum(axis=1, keepdims=True) + 1e-9
-        self.vectors: Singles = normalise(mix @ lexicon.vectors(found.entries))
-        self.traits: Singles = mix @ lexicon.traits[found.entries] / 255
+        self.vectors: Float32s = normalise(mix @ lexicon.vectors(found.entries))
+        self.traits: Float32s = mix @ lexicon.traits[found.entries] / 255
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oneaway.lexicon.states import States
-from oneaway.lexicon.vectors import Singles, normalise
+from oneaway.lexicon.vectors import Float32s, normalise
 
 # The card's last token halfway up the model and near its top, and the probe.
 _COMPARED = [1, 3, 4]
@@ -19,13 +19,13 @@ _RIDGE = 2000
 class Bridge:
     """Maps from one model's states, fitted on a sample of the lexicon's entries."""
 
-    mean: Singles  # (views, width)
-    spread: Singles  # (views, width)
-    excess: Singles  # (views, width, directions): x - x E Eᵀ levels the strongest directions
-    to_lexicon: Singles  # a ridge regression from states to the lexicon's vectors
+    mean: Float32s  # (views, width)
+    spread: Float32s  # (views, width)
+    excess: Float32s  # (views, width, directions): x - x E Eᵀ levels the strongest directions
+    to_lexicon: Float32s  # a ridge regression from states to the lexicon's vectors
 
     @classmethod
-    def fit(cls, states: States, vectors: Singles) -> "Bridge":
+    def fit(cls, states: States, vectors: Float32s) -> "Bridge":
         standard = states[:, _COMPARED].astype(np.float32)
         mean, spread = standard.mean(axis=0), standard.std(axis=0) + 1e-6
         standard -= mean
@@ -42,7 +42,7 @@ class Bridge:
         to_lexicon = (to_lexicon * (127 / np.abs(to_lexicon).max())).round()
         return cls(mean, spread, np.array(excess), to_lexicon)
 
-    def apply(self, states: States) -> tuple[list[Singles], Singles]:
+    def apply(self, states: States) -> tuple[list[Float32s], Float32s]:
         """Unit vectors for each view, and the vectors that the lexicon would hold for these cards."""
         standard = (states[:, _COMPARED] - self.mean) / self.spread
         views = [

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oneaway.errors import InputError
-from oneaway.lexicon.vectors import Singles, normalise, unpack_vectors
+from oneaway.lexicon.vectors import Float32s, normalise, unpack_vectors
 from oneaway.search.groups import Indices
 
 SHIPPED = Path(__file__).with_name("data")
@@ -116,10 +116,10 @@ class Lexicon:
         found: Indices = entries[np.searchsorted(codes, code) : np.searchsorted(codes, code, "right")]
         return found.astype(np.intp)
 
-    def vectors(self, entries: Indices) -> Singles:
+    def vectors(self, entries: Indices) -> Float32s:
         return normalise(unpack_vectors(self._vectors[entries]))
 
-    def tags(self, entries: Indices) -> tuple[Indices, Indices, Singles]:
+    def tags(self, entries: Indices) -> tuple[Indices, Indices, Float32s]:
         """For each tag of these entries: its place in `entries`, the tag, and a weight from 0 to 1."""
         places, owners = spans(self._tag_starts[entries], self._tag_starts[entries + 1])
         packed = self._tags[places]
@@ -133,7 +133,7 @@ class Lexicon:
         return bytes(self._names[self._name_starts[tag] : self._name_starts[tag + 1]]).decode()
 
     @cached_property
-    def centres(self) -> tuple[Indices, Singles]:
+    def centres(self) -> tuple[Indices, Float32s]:
         """The tags of the word lists, and the unit centre of each list's members in the meaning space."""
         vectors = unpack_vectors(self.array("centres"))
         vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]

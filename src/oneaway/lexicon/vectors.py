@@ -6,7 +6,7 @@ For a fixed size, many coarse dimensions estimate a cosine better than a few fin
 import numpy as np
 from numpy.typing import NDArray
 
-Singles = NDArray[np.float32]
+Float32s = NDArray[np.float32]
 
 # "meaning" is trained to bring each word list together; "general" is the language model's own geometry.
 MEANING, GENERAL = slice(0, 320), slice(320, 960)
@@ -18,13 +18,13 @@ _SHIFTS = np.array([0, 2, 4, 6], dtype=np.uint8)
 _BYTE_VALUES = _LEVELS[(np.arange(256)[:, None] >> _SHIFTS) & 3]
 
 
-def normalise(vectors: Singles) -> Singles:
+def normalise(vectors: Float32s) -> Float32s:
     """Unit length in each space, so that a dot product is a cosine. A zero vector stays zero."""
     parts = (vectors[:, space] for space in SPACES.values())
     return np.hstack([part / (np.linalg.norm(part, axis=1, keepdims=True) + 1e-9) for part in parts])
 
 
-def pack_vectors(vectors: Singles) -> NDArray[np.uint8]:
+def pack_vectors(vectors: Float32s) -> NDArray[np.uint8]:
     """Four dimensions to a byte. Only the direction of each row is kept."""
     scaled = vectors / (np.sqrt(np.square(vectors).mean(axis=1, keepdims=True)) + 1e-9)
     codes = np.digitize(scaled, (_LEVELS[1:] + _LEVELS[:-1]) / 2).astype(np.uint8)
@@ -32,6 +32,6 @@ def pack_vectors(vectors: Singles) -> NDArray[np.uint8]:
     return packed
 
 
-def unpack_vectors(packed: NDArray[np.uint8]) -> Singles:
-    values: Singles = _BYTE_VALUES.take(packed, axis=0)
+def unpack_vectors(packed: NDArray[np.uint8]) -> Float32s:
+    values: Float32s = _BYTE_VALUES.take(packed, axis=0)
     return values.reshape(len(packed), 4 * packed.shape[1])

@@ -8,7 +8,7 @@ import numpy as np
 
 from oneaway.lexicon.cards import Entries, Lookup
 from oneaway.lexicon.store import UNKNOWN, Kind, Lexicon
-from oneaway.lexicon.vectors import MEANING, Singles
+from oneaway.lexicon.vectors import MEANING, Float32s
 from oneaway.lexicon.wordplay import WORDPLAY, transformed
 from oneaway.search.groups import Indices
 
@@ -31,8 +31,8 @@ class Links:
     """A row for each tag that the cards may share, and a column for each card."""
 
     tags: Indices
-    strengths: Singles  # how surely the card has the tag
-    sharpness: Singles  # near 1 for a tag that few words have, near 0 for a vague one
+    strengths: Float32s  # how surely the card has the tag
+    sharpness: Float32s  # near 1 for a tag that few words have, near 0 for a vague one
 
     def where(self, keep: np.ndarray) -> "Links":
         return Links(self.tags[keep], self.strengths[keep], self.sharpness[keep])
@@ -41,11 +41,11 @@ class Links:
         return self.where(np.count_nonzero(self.strengths, axis=1) >= cards)
 
 
-def _sharpness(lexicon: Lexicon, tags: Indices) -> Singles:
+def _sharpness(lexicon: Lexicon, tags: Indices) -> Float32s:
     return np.array(1 - np.log(lexicon.tag_sizes[tags].clip(min=8) / 8) / 7, dtype=np.float32)
 
 
-def _shared_tags(lookup: Lookup, found: Entries, at_least: int, trust: Singles | None = None) -> Links:
+def _shared_tags(lookup: Lookup, found: Entries, at_least: int, trust: Float32s | None = None) -> Links:
     lexicon = lookup.lexicon
     rows, tags, weights = lexicon.tags(found.entries)
     weights *= found.weights[rows]
@@ -79,7 +79,7 @@ def _nearest_lists(lookup: Lookup) -> Links:
 
 def _patterns(lookup: Lookup) -> Links:
     """Likenesses of spelling and sound. A row's tag is its place in `PATTERNS`."""
-    rows: defaultdict[tuple[int, object], Singles] = defaultdict(lambda: np.zeros(len(lookup), np.float32))
+    rows: defaultdict[tuple[int, object], Float32s] = defaultdict(lambda: np.zeros(len(lookup), np.float32))
     for card, (key, words, entry) in enumerate(zip(lookup.keys, lookup.words, lookup.entries, strict=True)):
         half = len(key) // 2
         values = (
@@ -102,7 +102,7 @@ def _patterns(lookup: Lookup) -> Links:
 class Evidence:
     """Everything that may join the cards of one board. Both the scores and the themes come from it."""
 
-    def __init__(self, lookup: Lookup, views: Sequence[Singles] = ()) -> None:
+    def __init__(self, lookup: Lookup, views: Sequence[Float32s] = ()) -> None:
         """`views` are further unit vectors for the cards, from a live model."""
         self.lookup, self.views = lookup, views
         direct = _shared_tags(lookup, lookup.tagged, 2)

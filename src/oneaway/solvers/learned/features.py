@@ -9,16 +9,16 @@ import numpy as np
 
 from oneaway.lexicon.cards import Lookup
 from oneaway.lexicon.spelling import singulars
-from oneaway.lexicon.vectors import SPACES, Singles
+from oneaway.lexicon.vectors import SPACES, Float32s
 from oneaway.search.groups import Indices, group_table
 from oneaway.solvers.learned.evidence import PATTERNS, Evidence, Links
 
-Named = Iterator[tuple[str, Singles]]
+Named = Iterator[tuple[str, Float32s]]
 
 
 class Features(NamedTuple):
-    pairs: Singles  # (pairs, features)
-    groups: Singles  # (groups, features)
+    pairs: Float32s  # (pairs, features)
+    groups: Float32s  # (groups, features)
 
 
 class Subsets(NamedTuple):
@@ -44,7 +44,7 @@ def subsets(cards: int) -> Subsets:
     return Subsets._make([*smaller, members, *within])
 
 
-def _card_features(lookup: Lookup) -> Singles:
+def _card_features(lookup: Lookup) -> Float32s:
     shapes = [
         (
             len(words) > 1,
@@ -92,7 +92,7 @@ def _pair_features(evidence: Evidence) -> Named:
         yield f"card {number} high", np.maximum(values[first], values[second])
 
 
-def _shared(links: Links, index: Subsets) -> dict[str, Singles]:
+def _shared(links: Links, index: Subsets) -> dict[str, Float32s]:
     """How well the best tag covers each group: all four cards, or three of them."""
     threes, fours = links.shared_by(3), links.shared_by(4)
     in_triples = (threes.strengths * threes.sharpness[:, None]).take(index.triple_cards, axis=1)
@@ -110,7 +110,7 @@ def _shared(links: Links, index: Subsets) -> dict[str, Singles]:
     }
 
 
-def _near(links: Links, index: Subsets) -> dict[str, Singles]:
+def _near(links: Links, index: Subsets) -> dict[str, Float32s]:
     """How near each group is to the centre of one list, and how much nearer than the other cards."""
     cosines = 4 * links.strengths.T
     members = cosines[index.group_cards]

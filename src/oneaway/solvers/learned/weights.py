@@ -11,12 +11,12 @@ from zipfile import BadZipFile
 import numpy as np
 
 from oneaway.errors import InputError
-from oneaway.lexicon.vectors import Singles
+from oneaway.lexicon.vectors import Float32s
 from oneaway.search.groups import Floats
 from oneaway.solvers.learned.features import Features, Subsets
 from oneaway.solvers.learned.network import forward
 
-Network = dict[str, Singles]
+Network = dict[str, Float32s]
 
 _ABOUT = ("solver", "lexicon", "training_period", "model", "revision", "blend")
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from oneaway.lexicon.build.assemble import list_members, tag_arrays, useful_tags, vector_arrays
-from oneaway.lexicon.build.compounds import blank_tags
-from oneaway.lexicon.build.lists import read_lists
-from oneaway.lexicon.build.projection import principal_components, project
-from oneaway.lexicon.build.tags import Tag, gloss_tags, list_tags, topic_tags, wordnet_tags
-from oneaway.lexicon.build.traits import entry_traits, sounds_and_letters
-from oneaway.lexicon.build.vocabulary import choose_vocabulary
-from oneaway.lexicon.build.wordnet import read_senses
+from oneaway.lexicon.builder.assemble import list_members, tag_arrays, useful_tags, vector_arrays
+from oneaway.lexicon.builder.compounds import blank_tags
+from oneaway.lexicon.builder.lists import read_lists
+from oneaway.lexicon.builder.projection import principal_components, project
+from oneaway.lexicon.builder.tags import Tag, gloss_tags, list_tags, topic_tags, wordnet_tags
+from oneaway.lexicon.builder.traits import entry_traits, sounds_and_letters
+from oneaway.lexicon.builder.vocabulary import choose_vocabulary
+from oneaway.lexicon.builder.wordnet import read_senses
 from oneaway.lexicon.states import StateCache, Track
 from oneaway.lexicon.store import MAX_KEY_LENGTH, familiar
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oneaway.lexicon.build.tags import LIST_KINDS, Tag
+from oneaway.lexicon.builder.tags import LIST_KINDS, Tag
 from oneaway.lexicon.store import Kind
-from oneaway.lexicon.vectors import MEANING, Singles, pack_vectors
+from oneaway.lexicon.vectors import MEANING, Float32s, pack_vectors
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -51,7 +51,7 @@ def tag_arrays(tags: Sequence[Tag], entries: dict[str, int]) -> Arrays:
     }
 
 
-def vector_arrays(vectors: Singles, lists: dict[int, list[int]]) -> Arrays:
+def vector_arrays(vectors: Float32s, lists: dict[int, list[int]]) -> Arrays:
     centres = [vectors[entries, MEANING].mean(axis=0) for entries in lists.values()]
     return {
         "vectors": pack_vectors(vectors),

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 import pocketsphinx
 import wordfreq
 
-from oneaway.lexicon.build.lists import BLANK, WordList
-from oneaway.lexicon.build.tags import Tag
-from oneaway.lexicon.build.wordnet import Sense
+from oneaway.lexicon.builder.lists import BLANK, WordList
+from oneaway.lexicon.builder.tags import Tag
+from oneaway.lexicon.builder.wordnet import Sense
 from oneaway.lexicon.spelling import plain_text, squash, words_of
 from oneaway.lexicon.store import Kind
 

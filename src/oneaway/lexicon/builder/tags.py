@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import wordfreq
 
-from oneaway.lexicon.build.lists import BLANK, WordList
-from oneaway.lexicon.build.wordnet import Sense
+from oneaway.lexicon.builder.lists import BLANK, WordList
+from oneaway.lexicon.builder.wordnet import Sense
 from oneaway.lexicon.spelling import plain_text, singulars, squash, words_of
 from oneaway.lexicon.store import Kind
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
 from oneaway.lexicon.states import StateCache
-from oneaway.lexicon.vectors import GENERAL, MEANING, Singles
+from oneaway.lexicon.vectors import GENERAL, MEANING, Float32s
 
 _COMPONENTS = 2048
 _SAMPLE = 16_000
@@ -57,7 +57,7 @@ class _Projection(nn.Module):
             return normalize((self.direct(components) + self.deep(components)).float(), dim=-1)
 
 
-def _odd_one_in_loss(vectors: Tensor) -> Tensor:
+def _info_nce_loss(vectors: Tensor) -> Tensor:
     """Given four members of each list, match each member with the other three of its own list."""
     others = normalize(vectors.sum(1, keepdim=True) - vectors, dim=-1)
     logits = torch.einsum("amd,bmd->mab", others.bfloat16(), vectors.bfloat16()).float() / _TEMPERATURE
@@ -76,14 +76,14 @@ def _train(components: Tensor, lists: Sequence[Sequence[int]], width: int, seed:
         chosen = [random.permutation(lists[number])[:4] for number in random.choice(len(lists), batch, False)]
         inputs = components[torch.from_numpy(np.array(chosen))] * (torch.rand(components.shape[1]) > 0.1)
         optimiser.zero_grad()
-        _odd_one_in_loss(projection(inputs)).backward()
+        _info_nce_loss(projection(inputs)).backward()
         optimiser.step()
         schedule.step()
     with torch.no_grad():
         return torch.cat([projection(chunk) for chunk in components.split(_CHUNK)])
 
 
-def project(components: Tensor, lists: Sequence[Sequence[int]], seed: int) -> Singles:
+def project(components: Tensor, lists: Sequence[Sequence[int]], seed: int) -> Float32s:
     """A vector for each row. `lists` holds the rows of each list's members."""
     torch.manual_seed(seed)
     spaces = []

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import wordfreq
 
-from oneaway.lexicon.build.lists import BLANK, WordList
-from oneaway.lexicon.build.wordnet import Sense
+from oneaway.lexicon.builder.lists import BLANK, WordList
+from oneaway.lexicon.builder.wordnet import Sense
 from oneaway.lexicon.spelling import base_forms, plain_text, squash, words_of
 from oneaway.lexicon.store import MAX_KEY_LENGTH
 

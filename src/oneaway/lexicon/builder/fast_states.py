@@ -4,7 +4,7 @@ from functools import cached_property
 
 import wordfreq
 
-from oneaway.lexicon.build.int8 import use_int8
+from oneaway.lexicon.builder.int8 import use_int8
 from oneaway.lexicon.reader import CardReader
 from oneaway.lexicon.states import StateCache
 from oneaway.lm.cpu import has_native_bfloat16

@@ -8,8 +8,8 @@ import numpy as np
 import wordfreq
 from numpy.typing import NDArray
 
-from oneaway.lexicon.build.tags import LIST_KINDS, Tag
-from oneaway.lexicon.build.wordnet import Sense
+from oneaway.lexicon.builder.tags import LIST_KINDS, Tag
+from oneaway.lexicon.builder.wordnet import Sense
 from oneaway.lexicon.spelling import plain_text, squash
 from oneaway.lexicon.store import Kind, relation_code
 

@@ -1,1 +1,0 @@
-"""Rebuilds the lexicon from its sources. Needs the `[train]` extra."""

@@ -1,0 +1,1 @@
+"""Rebuilds the lexicon from its sources. Needs the `[lexicon]` extra."""
