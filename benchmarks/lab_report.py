@@ -11,7 +11,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import asdict
 from itertools import islice, product
 from pathlib import Path
 
@@ -21,7 +20,6 @@ from oneaway.lab.metrics import one_shot_metrics
 from oneaway.lab.store import Store
 from oneaway.lab.trial import Result
 from oneaway.puzzle.puzzle import Category, Puzzle
-from oneaway.solvers.options import SolverOptions
 
 RUNS, PUZZLES = 200, 1000
 MODELS = [("llama", 1), ("llama", 3), ("llama", 8), ("qwen", 1.5), ("qwen", 3), ("qwen", 7), ("qwen", 14)]
@@ -47,9 +45,7 @@ def simulated_runs():
             "prompt": prompt,
             "shots": shots,
         }
-        yield Run(
-            settings, asdict(SolverOptions(**settings)), None, {"parameters": size * 1e9, "family": family}
-        )
+        yield Run(settings, settings, None, {"parameters": size * 1e9, "family": family})
 
 
 def simulated_result(run, puzzle, draw):

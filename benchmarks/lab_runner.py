@@ -16,18 +16,17 @@ from oneaway.lab.store import Store
 from oneaway.lab.terminal import show_progress
 from oneaway.puzzle.readers import read_puzzles
 from oneaway.solvers.autoplay import autoplay
-from oneaway.solvers.options import SolverOptions
-from oneaway.solvers.registry import make_solver
+from oneaway.solvers.registry import make_solver, solver_options
 
 
 def bare_loop(puzzles):
-    solver = make_solver(SolverOptions())
+    solver = make_solver(solver_options())
     for puzzle in puzzles:
         autoplay(solver.read(puzzle.board()), puzzle)
 
 
 def grid(puzzles, path):
-    cell = make_cell(SolverOptions())
+    cell = make_cell(solver_options())
     with Store(path) as store, show_progress({cell: "instant"}) as on_progress:
         schedule = Schedule(store, [cell], Selection().pick(puzzles), on_progress)
         run(schedule, seed=0)

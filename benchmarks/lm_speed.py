@@ -26,7 +26,6 @@ from oneaway.lm.logprobs import read_verdict
 from oneaway.lm.packed import PackedForward
 from oneaway.lm.prefix_tree import PrefixTree
 from oneaway.puzzle.readers import read_puzzles
-from oneaway.solvers.options import SolverOptions
 from oneaway.solvers.pairwise import PairwiseSolver
 
 SERVER_SETTINGS = ["1 -cram 0", "8 -cram 0", "16 -cram 0", "16 -cram 0 -fa off"]
@@ -175,7 +174,7 @@ def main():
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
 
-    solver = PairwiseSolver(SolverOptions(solver="pairwise", model=arguments.model))
+    solver = PairwiseSolver(model=arguments.model)
     board = read_puzzles(arguments.puzzles).puzzles[-1].board().sorted()
     chats = solver.judge(board).chats(list(combinations(range(len(board)), 2)))
     backend = solver.model.backend()

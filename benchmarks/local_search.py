@@ -13,8 +13,7 @@ from oneaway.lab.selection import Selection
 from oneaway.puzzle.readers import read_puzzles
 from oneaway.search.exact import ExactSearch
 from oneaway.search.local import LocalSearch
-from oneaway.solvers.options import SolverOptions
-from oneaway.solvers.registry import make_solver
+from oneaway.solvers.pairwise import PairwiseSolver
 
 SEARCHES = [
     LocalSearch("greedy"),
@@ -42,7 +41,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=10)
     arguments = parser.parse_args()
 
-    solver = make_solver(SolverOptions(solver="pairwise", model=arguments.model))
+    solver = PairwiseSolver(model=arguments.model)
     puzzles = Selection(sample=arguments.sample).pick(read_puzzles(arguments.puzzles).puzzles)
     boards = [solver.read(puzzle.board()).scores for puzzle in puzzles]
     optima = [scores[ExactSearch(scores).best()].sum() for scores in boards]

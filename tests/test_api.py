@@ -1,8 +1,13 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oneaway
+from oneaway.solvers.instant import InstantSolver
+from oneaway.solvers.learned.weights import shipped_weights
 
 CARDS = ["ICE CREAM", "20,000", "NA", "NULL", "Crème Brûlée", "JACK-O’-LANTERN", "🌮", "oak"]
 CARDS += ["ELM", "ASH", "FIR", "RED", "TEAL", "PINK", "SIX", "TEN"]
@@ -31,10 +36,25 @@ def test_clues_are_obeyed():
 
 
 @pytest.mark.parametrize("option", [{"model": "org/mine"}, {"base_url": "http://localhost/v1"}, {"shots": 0}])
-def test_a_models_option_needs_a_named_solver(option):
+def test_an_option_that_the_solver_would_ignore_is_refused(option):
     with pytest.raises(ValueError, match="name a solver"):
         oneaway.solve(CARDS, **option)
-    assert oneaway.solve(CARDS, solver="instant", **option) == oneaway.solve(CARDS)
+    with pytest.raises(ValueError, match=r"instant solver has no option .*pairwise"):
+        oneaway.solve(CARDS, solver="instant", **option)
+
+
+def test_a_solver_can_be_given_as_an_object():
+    assert oneaway.solve(CARDS, InstantSolver(search="local")) == oneaway.solve(CARDS, search="local")
+    with pytest.raises(ValueError, match="Give beam to the solver's class"):
+        oneaway.solve(CARDS, InstantSolver(), beam=3)
+
+
+def test_a_kept_solver_is_dropped_when_its_file_changes(tmp_path):
+    weights = Path(shutil.copy(shipped_weights("instant"), tmp_path))
+    assert oneaway.solve(CARDS, weights=weights) == oneaway.solve(CARDS)
+    weights.write_text("replaced")
+    with pytest.raises(ValueError, match="weights"):
+        oneaway.solve(CARDS, weights=weights)
 
 
 def test_a_guess_is_never_suggested_twice():

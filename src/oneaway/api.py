@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
+from oneaway.errors import InputError
 from oneaway.puzzle.board import Board
 from oneaway.puzzle.clues import make_clues
+from oneaway.solvers.base import Solver
 from oneaway.solvers.options import SolverOptions
-from oneaway.solvers.registry import make_solver
+from oneaway.solvers.registry import make_solver, solver_options
 from oneaway.solvers.solution import Solution
-
-_loaded_solver = lru_cache(maxsize=2)(make_solver)
 
 
 def solve(
     cards: Iterable[str],
-    solver: str | None = None,
+    solver: str | Solver | None = None,
     correct: Iterable[Sequence[str]] = (),
     one_away: Iterable[Sequence[str]] = (),
     wrong: Iterable[Sequence[str]] = (),
@@ -23,10 +24,26 @@ def solve(
     alternatives: int = 0,
     **options: Any,
 ) -> Solution:
-    """Group 16, 12, 8 or 4 cards. Each clue is a list of four cards; `options` are the SOLVER options.
+    """Group 16, 12, 8 or 4 cards. Each clue is a list of four cards.
 
-    The default solver is "instant". Raises `InputError`, a `ValueError`, for a bad board or for clues that
-    contradict each other.
+    `solver` is a `Solver`, or a solver's name ("instant" by default), which `options` go with. Raises
+    `InputError`, a `ValueError`, for a bad board or for clues that contradict each other.
     """
     board, clues = Board(cards), make_clues(correct, one_away, wrong)
-    return _loaded_solver(SolverOptions.from_user(solver, **options)).solve(board, clues, alternatives)
+    if not isinstance(solver, Solver):
+        checked = solver_options(solver, **options)
+        solver = _kept_solver(checked, tuple(map(_version, checked.files().values())))
+    elif options:
+        raise InputError(f"Give {', '.join(options)} to the solver's class: this solver is already made.")
+    return solver.solve(board, clues, alternatives)
+
+
+@lru_cache(maxsize=2)
+def _kept_solver(options: SolverOptions, file_versions: object) -> Solver:
+    """Kept between calls, until one of its files changes."""
+    return make_solver(options)
+
+
+def _version(path: Path) -> tuple[int, int, int]:
+    status = path.stat()
+    return status.st_ino, status.st_size, status.st_mtime_ns

@@ -15,6 +15,7 @@ from oneaway.puzzle.samples import sample_puzzles
 from oneaway.search.groups import group_table
 from oneaway.solvers import registry
 from oneaway.solvers.base import Identity, ScoredReading, Solver
+from oneaway.solvers.judge import JudgeOptions
 
 
 @pytest.fixture(scope="session")
@@ -83,8 +84,7 @@ def scripted(monkeypatch):
     groups = [frozenset(group.cards) for puzzle in sample_puzzles() for group in puzzle.categories]
 
     class ScriptedSolver(Solver):
-        def __init__(self, options):
-            self.options = options
+        Options = JudgeOptions
 
         def identity(self):
             names = ("solver", "model", "bits", "shots", "aggregate")
@@ -102,5 +102,5 @@ def scripted(monkeypatch):
             return ScoredReading(board, scores)
 
     monkeypatch.setitem(sys.modules, "scripted_solver", SimpleNamespace(Solver=ScriptedSolver))
-    monkeypatch.setitem(registry.SOLVERS, "pairwise", "scripted_solver:Solver")
+    monkeypatch.setitem(registry.BUILT_IN, "pairwise", "scripted_solver:Solver")
     return script

@@ -28,10 +28,18 @@ def test_lists_multiply_and_options_that_a_solver_ignores_do_not(write_grid, scr
         )
     )
     assert Counter(cell.options.solver for cell in grid.cells) == {"pairwise": 6, "instant": 1}
+    assert grid.notes == ["In [[runs]] number 2, shots is ignored: none of its cells uses that option."]
     assert (grid.selection.first, grid.selection.last) == (
         datetime.date(2030, 1, 2),
         datetime.date(2030, 1, 3),
     )
+
+
+def test_one_table_can_list_solvers_and_searches_with_different_options(write_grid, scripted):
+    text = '[[runs]]\nsolver = ["instant", "pairwise"]\nshots = [0, 3]\n'
+    grid = read_grid(write_grid(text + '[[runs]]\nsearch = ["exact", "local"]\nbeam = [1, 2]'))
+    assert Counter(cell.options.solver for cell in grid.cells) == {"pairwise": 2, "instant": 3}
+    assert not grid.notes
 
 
 def test_paths_are_taken_from_the_grid_file(write_grid, scripted, tmp_path, monkeypatch):
@@ -48,17 +56,18 @@ def test_paths_are_taken_from_the_grid_file(write_grid, scripted, tmp_path, monk
     [
         ("[[runs]]\nshotz = 3", "no key shotz; did you mean shots"),
         ("sampel = 3\n[[runs]]", "no key sampel; did you mean sample"),
-        ('[[runs]]\nmodel = ["org/a", "org/b"]', "model .* name a solver"),
+        ('[[runs]]\nmodel = ["org/a", "org/b"]', "model; name a solver"),
         ("[[run]]", "did you mean runs"),
         ("[[runs]]\nsample = 3", "belongs at the top"),
         ("shots = 3\n[[runs]]", "belongs under"),
         ("[runs]\nshots = 3", "two brackets"),
         ("[[runs]]\nshots = []", "is empty"),
-        ("[[runs]]\nshots = [[1]]", "whole number"),
+        ("[[runs]]\nsolver = 'hybrid'\nshots = [[1]]", "whole number"),
         ('[[runs]]\n[[runs]]\nsolver = "pairwise"\nbits = [4, 5]', "bits.* 5"),
         ('[[runs]]\nplay = "no"', "true or false"),
         ('sample = "ten"\n[[runs]]', "whole number"),
         ("sample = 0\n[[runs]]", "at least one"),
+        ("a = " + "[" * 9999, "nested too deeply"),
         ("[[runs]]\nsolver = instant", "not valid TOML.*line 3"),
         (f"[[runs]]\nshots = {[*range(100)]}\nbeam = {[*range(1, 200)]}", "19,900 cells"),
     ],

@@ -1,6 +1,6 @@
 import datetime
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from oneaway.lab.report.findings import Findings
 from oneaway.lab.report.study import Gap, Share, load_study
 from oneaway.lab.store import Store
 from oneaway.lab.trial import Result
-from oneaway.solvers.options import SolverOptions
 
 # By how many groups are right, from yellow on.
 GROUPINGS = {
@@ -37,9 +36,7 @@ def make_run(solver="pairwise", size=1, period=None, **settings):
         )
         | settings
     )
-    return Run(
-        settings, asdict(SolverOptions(**settings)), period, {"parameters": size * 10**9, "family": "m"}
-    )
+    return Run(settings, settings, period, {"parameters": size * 10**9, "family": "m"})
 
 
 @pytest.fixture

@@ -116,9 +116,9 @@ def test_an_identity_imports_no_torch(folder):
     code = f"""
 import sys
 from oneaway.lm.catalog import describe_model
-from oneaway.solvers.registry import SolverOptions, make_solver
+from oneaway.solvers.registry import make_solver, solver_options
 for solver in ("pairwise", "hybrid", "generative"):
-    assert make_solver(SolverOptions(solver=solver, model={str(folder)!r})).identity().settings["revision"]
+    assert make_solver(solver_options(solver, model={str(folder)!r})).identity().settings["revision"]
 describe_model({str(folder)!r})
 assert not {{"torch", "transformers"}} & set(sys.modules)
 """

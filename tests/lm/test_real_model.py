@@ -17,7 +17,6 @@ from oneaway.errors import UnavailableError
 from oneaway.lm import endpoint
 from oneaway.lm.model import LocalModel, ServedModel
 from oneaway.puzzle.board import Board
-from oneaway.solvers.options import SolverOptions
 from oneaway.solvers.pairwise import PairwiseSolver
 
 pytestmark = pytest.mark.slow
@@ -26,7 +25,7 @@ CARDS = ["OAK", "ELM", "MAPLE", "BIRCH", "MONDAY", "TUESDAY", "FRIDAY", "SUNDAY"
 
 @pytest.fixture(scope="module")
 def chats():
-    judge = PairwiseSolver(SolverOptions(solver="pairwise")).judge(Board(CARDS))
+    judge = PairwiseSolver().judge(Board(CARDS))
     return judge.chats(list(combinations([0, 2, 5], 2)))
 
 

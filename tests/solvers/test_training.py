@@ -11,8 +11,7 @@ from oneaway.solvers.learned import fitting
 from oneaway.solvers.learned.features import subsets
 from oneaway.solvers.learned.network import forward
 from oneaway.solvers.learned.weights import Weights, shipped_weights
-from oneaway.solvers.options import SolverOptions
-from oneaway.solvers.registry import make_solver
+from oneaway.solvers.registry import make_solver, solver_options
 from oneaway.solvers.training import TrainingSet, cross_validate
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -59,11 +58,11 @@ def test_deep_trains_for_another_model_and_reads_each_card_once(cli, tmp_path):
     path = tmp_path / "deep.npz"
     recipe = ["--anchors", 300, "--networks", 1, "--epochs", 15]
     assert cli("train", "samples", "--solver", "deep", "--model", MODEL, "--out", path, *recipe).code == 0
-    solver = make_solver(SolverOptions(solver="deep", weights=str(path)))
+    solver = make_solver(solver_options(solver="deep", weights=str(path)))
     answer = {frozenset(category.cards) for category in sample_puzzles()[0].categories}
 
     assert {frozenset(group.words) for group in solver.solve(BOARD).groups} == answer
-    again = make_solver(SolverOptions(solver="deep", weights=str(path)))
+    again = make_solver(solver_options(solver="deep", weights=str(path)))
     assert again.solve(BOARD) == solver.solve(BOARD)
     assert "reader" not in vars(again.states)
     assert solver.identity().settings["model"] == MODEL
@@ -73,7 +72,7 @@ def test_deep_trains_for_another_model_and_reads_each_card_once(cli, tmp_path):
 
 
 def test_shipped_deep_weights_pin_their_model_and_need_it_only_to_solve():
-    solver = make_solver(SolverOptions(solver="deep"))
+    solver = make_solver(solver_options(solver="deep"))
     assert len(solver.identity().settings["revision"]) == 40
     assert "reader" not in vars(solver.states)
 
@@ -85,12 +84,12 @@ def test_shipped_deep_weights_pin_their_model_and_need_it_only_to_solve():
         ({"weights": __file__}, "not a weights file"),
         ({"weights": str(shipped_weights("deep"))}, "holds weights for deep"),
         ({"solver": "deep", "model": MODEL}, "oneaway train --solver deep"),
-        ({"solver": "deep", "base_url": "http://127.0.0.1:9/v1"}, "hidden states"),
+        ({"solver": "deep", "base_url": "http://127.0.0.1:9/v1"}, "no option base_url"),
     ],
 )
 def test_weights_that_do_not_fit_are_refused(options, message):
     with pytest.raises(InputError, match=message):
-        make_solver(SolverOptions(**options))
+        make_solver(solver_options(**options))
 
 
 def test_pickled_weights_are_never_loaded(tmp_path):
@@ -114,10 +113,10 @@ def test_train_refuses_bad_options_in_one_sentence(cli, arguments):
 
 
 def test_a_cache_that_cannot_be_used_is_named(tmp_path, monkeypatch):
-    solver = make_solver(SolverOptions(solver="deep"))
+    solver = make_solver(solver_options(solver="deep"))
     solver.states.path.write_text("not a database, and long enough to be noticed")
     with pytest.raises(oneaway.UnavailableError, match="safe to delete"):
         solver.solve(BOARD)
     monkeypatch.setenv("ONEAWAY_CACHE", str(solver.states.path))
     with pytest.raises(oneaway.UnavailableError, match="ONEAWAY_CACHE"):
-        make_solver(SolverOptions(solver="deep"))
+        make_solver(solver_options(solver="deep"))

@@ -29,7 +29,10 @@ def build_app(arguments: list[str]) -> typer.Typer:
     app.callback()(_root)
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
         module, function = COMMANDS[name].split(":")
-        app.command(name)(getattr(import_module(f"oneaway.cli.{module}"), function))
+        command = getattr(import_module(f"oneaway.cli.{module}"), function)
+        if hasattr(command, "for_arguments"):  # its flags depend on the solver that the arguments name
+            command = command.for_arguments(arguments)
+        app.command(name)(command)
     return app
 
 

@@ -38,6 +38,8 @@ def grid(
         raise InputError("--workers goes with --ray, and is from 1 to 10,000.")
     log = plain_console(stderr=True)
     study = read_grid(file)
+    for note in study.notes:
+        log.print(note)
     names = dict(zip(study.cells, name_runs([cell.run for cell in study.cells]), strict=True))
     try:
         found = load_puzzles(study.puzzles, study.folder)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import Any
 
@@ -10,12 +10,10 @@ from oneaway.errors import InputError, UnavailableError
 from oneaway.lab.keys import digest
 from oneaway.lab.selection import Period
 from oneaway.lm.catalog import describe_model
-from oneaway.solvers.base import Identity
+from oneaway.solvers.base import Solver
 from oneaway.solvers.options import SolverOptions
 from oneaway.solvers.registry import make_solver
 
-# These act on judgements that were made already.
-_AFTER_JUDGING = ("aggregate", "search", "strategy", "beam", "patience")
 _SECRETS = ("OPENAI_API_KEY", "HF_TOKEN")
 
 
@@ -75,16 +73,27 @@ class Cell:
 
     @property
     def loads_model(self) -> bool:
-        return "model" in self.run.settings and self.options.base_url is None
+        return "model" in self.run.settings and not self.run.settings.get("base_url")
 
     @property
-    def judgements(self) -> SolverOptions:
+    def judgements(self) -> tuple[Any, ...]:
         """Equal for cells that put the same questions to the same model."""
-        return replace(self.options, **{name: getattr(SolverOptions, name) for name in _AFTER_JUDGING})
+        declared = self.options.declared().values()
+        return (
+            self.options.solver,
+            *(getattr(self.options, o.name) for o in declared if not o.after_judging),
+        )
 
 
-def run_settings(identity: Identity, play: bool) -> dict[str, Any]:
-    return identity.settings if play else {**identity.settings, "play": False}
+def run_settings(solver: Solver, play: bool) -> dict[str, Any]:
+    settings = solver.identity().settings
+    if "identity" not in vars(type(solver)):  # an inherited one knows nothing of this class's code or options
+        settings = Solver.identity(solver).settings | settings
+    return settings | {"solver": solver.options.solver} | _play_setting(play)
+
+
+def _play_setting(play: bool) -> dict[str, Any]:
+    return {} if play else {"play": False}
 
 
 @cache
@@ -95,16 +104,16 @@ def _model_facts(model: str) -> dict[str, Any]:
 def make_cell(options: SolverOptions, play: bool = True) -> Cell:
     """Check the options, loading no model. Bad ones raise; what is merely unavailable fails the cell."""
     try:
-        identity = make_solver(options).identity()
+        solver = make_solver(options)
+        settings = run_settings(solver, play)
     except UnavailableError as error:
         stated = {name: value for name, value in asdict(options).items() if value is not None}
-        run = Run(run_settings(Identity(stated), play), asdict(options))
-        return Cell(options, play, run, Failure.from_error(error))
-    model = identity.settings.get("model")
-    facts = _model_facts(options.model or str(model)) if model else {}
-    return Cell(
-        options, play, Run(run_settings(identity, play), asdict(options), identity.training_period, facts)
-    )
+        return Cell(
+            options, play, Run(stated | _play_setting(play), asdict(options)), Failure.from_error(error)
+        )
+    model = settings.get("model")
+    facts = _model_facts(getattr(options, "model", None) or str(model)) if model else {}
+    return Cell(options, play, Run(settings, asdict(options), solver.identity().training_period, facts))
 
 
 def distinct(cells: Sequence[Cell]) -> list[Cell]:

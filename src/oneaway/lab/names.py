@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from oneaway.lab.cells import Run
-from oneaway.solvers.options import SolverOptions
 
 _WORDING = {"prompt": "{}", "shots": "{}-shot", "bits": "{}-bit", "play": "no play"}
 
@@ -17,6 +16,12 @@ def shown_value(run: Run, name: str) -> str | None:
     value = run.options.get(name)
     text = str(run.settings[name] if value is None else value)
     return text if name == "base_url" else PurePath(text).name
+
+
+def option_names(runs: Sequence[Run]) -> list[str]:
+    """The options that any of the runs has, other than its solver and its model."""
+    names = dict.fromkeys(name for run in runs for name in run.options)
+    return [name for name in names if name not in ("solver", "model")]
 
 
 def varies(name: str, runs: Sequence[Run]) -> bool:
@@ -35,11 +40,12 @@ def _name(run: Run, varying: Sequence[str]) -> str:
 
 def name_runs(runs: Sequence[Run]) -> list[str]:
     """A distinct name each: the solver, the model, and the options that vary among that solver's runs."""
-    options = [*_WORDING, *(n for n in SolverOptions.__dataclass_fields__ if n not in (*_WORDING, "model"))]
     varying = {}
     for solver in {run.settings.get("solver") for run in runs}:
         alike = [run for run in runs if run.settings.get("solver") == solver]
-        varying[solver] = [name for name in options if varies(name, alike)]
+        varying[solver] = [
+            name for name in dict.fromkeys([*_WORDING, *option_names(alike)]) if varies(name, alike)
+        ]
     names = [_name(run, varying[run.settings.get("solver")]) for run in runs]
     # What is left differs in content alone, as after a prompt was edited or a solver retrained.
     uses = Counter(names)

@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from oneaway.errors import InputError
+from oneaway.files import read_text
 from oneaway.lab.cells import Run
 from oneaway.lab.keys import answer_order, canonical, cards_id, digest, puzzle_id, puzzle_key
 from oneaway.lab.store import Store
@@ -15,7 +16,7 @@ from oneaway.lab.trial import Result
 from oneaway.puzzle.archive import download
 from oneaway.puzzle.layouts import table_rows
 from oneaway.puzzle.puzzle import Category, Puzzle
-from oneaway.puzzle.readers import parse_puzzles, read_text
+from oneaway.puzzle.readers import parse_puzzles
 
 SOURCE = "Samadarshi et al. 2024"
 # Their files give no dates. These are the first and last of their puzzles in the archive.

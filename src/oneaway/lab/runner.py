@@ -24,7 +24,7 @@ class Worker:
     @staticmethod
     def _build(options: SolverOptions, play: bool) -> tuple[Solver, dict[str, object]]:
         solver = make_solver(options)
-        return solver, run_settings(solver.identity(), play)
+        return solver, run_settings(solver, play)
 
     def attempt(self, cell: Cell, puzzle: Puzzle, seed: int) -> Result | Failure:
         if cell.model != self._model:

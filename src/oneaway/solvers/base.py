@@ -1,11 +1,15 @@
 """The shape that every solver shares: read a board once, then answer for any clues."""
 
 import datetime
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any, ClassVar
 
 from oneaway.errors import InputError
+from oneaway.files import digest, digest_bytes
 from oneaway.puzzle.board import Board
 from oneaway.puzzle.clues import Clue, Reply, restore_solved
 from oneaway.search.constraints import Constraints, search_with_clues
@@ -13,6 +17,7 @@ from oneaway.search.exact import ExactSearch
 from oneaway.search.groups import Floats, Indices, group_table
 from oneaway.search.guess import next_guess
 from oneaway.search.local import LocalSearch
+from oneaway.solvers.options import SearchOptions, SolverOptions
 from oneaway.solvers.solution import Alternative, Group, Solution, Theme
 
 MAX_ALTERNATIVES = 100
@@ -99,10 +104,24 @@ class Identity:
 
 
 class Solver(ABC):
-    """Built from `SolverOptions`. Building checks them and is quick; models load at the first board."""
+    """Takes the fields of its `Options` as keywords. Making one is quick; models load at the first board."""
 
-    @abstractmethod
-    def identity(self) -> Identity: ...
+    Options: ClassVar[type[SolverOptions]] = SolverOptions
+
+    def __init__(self, solver: str | None = None, **options: Any) -> None:
+        """`solver` is the name that its results go by."""
+        name = solver or type(self).__name__.removesuffix("Solver").lower()
+        self.options = self.Options(solver=name, **options)
+
+    def identity(self) -> Identity:
+        """By default: the options, the content of the files that they name, and the solver's source file."""
+        settings = {name: value for name, value in vars(self.options).items() if value is not None}
+        settings |= {
+            name: digest_bytes([path.read_bytes()], 16) for name, path in self.options.files().items()
+        }
+        with suppress(OSError, TypeError):  # a class typed at a prompt has no file
+            settings["code"] = digest(inspect.findsource(type(self))[0], 16)
+        return Identity(settings)
 
     @abstractmethod
     def _read(self, board: Board) -> Reading: ...
@@ -117,3 +136,19 @@ class Solver(ABC):
                 f"The number of alternatives must be from 0 to {MAX_ALTERNATIVES}, not {alternatives}."
             )
         return self.read(restore_solved(board, clues)).solve(clues, alternatives)
+
+
+class ScoringSolver(Solver):
+    """A solver whose `_read` gives a `ScoredReading`, and which so offers `--search local`."""
+
+    Options: ClassVar[type[SearchOptions]] = SearchOptions
+    options: SearchOptions
+
+    def read(self, board: Board) -> Reading:
+        reading, options = super().read(board), self.options
+        if options.search == "local" and isinstance(reading, ScoredReading):
+            local = LocalSearch(options.strategy, options.beam, options.patience, options.solver_seed)
+            reading.local_search, scores = local, reading.scores
+            shortfall = scores[reading.search().best()].sum() - scores[local.best(scores)].sum()
+            reading.measures["found_optimum"] = float(shortfall < 1e-9)
+        return reading

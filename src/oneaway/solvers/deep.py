@@ -1,6 +1,7 @@
 """The `deep` solver: `instant`, with a live language model reading each card, and some cards together."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from oneaway.solvers.base import Identity
 from oneaway.solvers.instant import InstantSolver
 from oneaway.solvers.learned.evidence import Evidence
 from oneaway.solvers.learned.second_look import second_look
-from oneaway.solvers.options import SolverOptions
+from oneaway.solvers.model_options import LocalModelOptions
 
 # An unknown card keeps a little of what its separate words say.
 _COMPOSED_SHARE = 0.3
@@ -31,11 +32,15 @@ def live_evidence(lexicon: Lexicon, states: StateCache, bridge: Bridge, board: B
 
 
 class DeepSolver(InstantSolver):
-    def __init__(self, options: SolverOptions) -> None:
-        super().__init__(options)
-        trained_for = str(self.weights.model)
-        if options.base_url:
-            raise InputError("The deep solver reads a model's hidden states, which --base-url cannot give.")
+    class Options(InstantSolver.Options, LocalModelOptions):
+        pass
+
+    options: Options
+    trained_as = "deep"
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        options, trained_for = self.options, str(self.weights.model)
         if options.model and model_label(options.model) != model_label(trained_for):
             raise InputError(
                 f"These weights are for {trained_for}; make some for {options.model} with "

@@ -2,12 +2,12 @@
 
 import random
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from oneaway.lm.base import Completion
 from oneaway.lm.model import LanguageModel
-from oneaway.lm.replies import digest
 from oneaway.puzzle.board import GROUP_SIZE, Board, card_key
 from oneaway.puzzle.clues import Clue, Reply
 from oneaway.puzzle.game import Game
@@ -15,9 +15,14 @@ from oneaway.search.constraints import search_with_clues
 from oneaway.search.groups import group_table
 from oneaway.solvers.answers import WrittenGroup, read_answer
 from oneaway.solvers.base import Identity, Reading, Solver
-from oneaway.solvers.judge import language_model
-from oneaway.solvers.options import SolverOptions
-from oneaway.solvers.prompts import Prompt, card_list, card_text, writer_prompt
+from oneaway.solvers.prompts import (
+    Prompt,
+    PromptOptions,
+    card_list,
+    card_text,
+    prompt_settings,
+    writer_prompt,
+)
 from oneaway.solvers.shots import Shots
 from oneaway.solvers.solution import Group, Solution
 
@@ -50,18 +55,21 @@ class Writer:
 
 
 class GenerativeSolver(Solver):
-    def __init__(self, options: SolverOptions) -> None:
+    Options = PromptOptions
+    options: PromptOptions
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        options = self.options
         shots = Shots(options.shots, options.examples, options.solver_seed)
-        self.writer = Writer(language_model(options), writer_prompt(options.prompt), shots)
+        self.writer = Writer(options.language_model(), writer_prompt(options.prompt), shots)
 
     def identity(self) -> Identity:
-        prompt = self.writer.prompt
         return Identity(
             {
-                "solver": "generative",
+                "solver": self.options.solver,
                 **self.writer.model.settings(),
-                "prompt": prompt.name,
-                "prompt_digest": digest([prompt.instructions, prompt.question])[:16],
+                **prompt_settings(self.writer.prompt),
                 **self.writer.shots.settings(),
             }
         )

@@ -2,17 +2,16 @@
 
 from dataclasses import replace
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 
-from oneaway.lm.replies import digest
 from oneaway.puzzle.board import GROUP_SIZE, Board
 from oneaway.search.groups import Floats, group_table
 from oneaway.solvers.base import Identity, ScoredReading
 from oneaway.solvers.generative import Writer
-from oneaway.solvers.options import PROMPT_NAMES, SolverOptions
 from oneaway.solvers.pairwise import PairwiseSolver
-from oneaway.solvers.prompts import writer_prompt
+from oneaway.solvers.prompts import PROMPT_NAMES, prompt_settings, writer_prompt
 from oneaway.solvers.solution import Theme
 
 _CORE_SIZE = GROUP_SIZE - 1
@@ -24,16 +23,18 @@ class HybridSolver(PairwiseSolver):
     Those loose cards are also judged against each other, so a useless proposal ends as plain `pairwise`.
     """
 
-    def __init__(self, options: SolverOptions) -> None:
-        super().__init__(options)
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        options = self.options
         # A prompt file asks for yes or no, so it cannot ask for proposals too.
         prompt = writer_prompt(options.prompt if options.prompt in PROMPT_NAMES else "default")
         self.writer = Writer(self.model, prompt, self.shots)
 
     def identity(self) -> Identity:
-        prompts = [text for p in (self.prompt, self.writer.prompt) for text in (p.instructions, p.question)]
         identity = super().identity()
-        return replace(identity, settings=identity.settings | {"prompt_digest": digest(prompts)[:16]})
+        return replace(
+            identity, settings=identity.settings | prompt_settings(self.prompt, self.writer.prompt)
+        )
 
     def _read(self, board: Board) -> ScoredReading:
         if len(board) == GROUP_SIZE:

@@ -1,6 +1,7 @@
 """The `instant` solver: the shipped lexicon and a small trained network, run with numpy alone."""
 
 from pathlib import Path
+from typing import Any
 
 from oneaway.errors import InputError
 from oneaway.lexicon.cards import Lookup
@@ -8,27 +9,43 @@ from oneaway.lexicon.near_spelling import near_spelling
 from oneaway.lexicon.store import Lexicon
 from oneaway.puzzle.board import Board
 from oneaway.search.groups import Floats, group_table
-from oneaway.solvers.base import Identity, Reading, ScoredReading, Solver
+from oneaway.solvers.base import Identity, Reading, ScoredReading, ScoringSolver
 from oneaway.solvers.learned.evidence import Evidence
 from oneaway.solvers.learned.features import features, subsets
 from oneaway.solvers.learned.themes import name_theme
 from oneaway.solvers.learned.weights import Weights, ensemble_scores, shipped_weights
-from oneaway.solvers.options import SolverOptions
+from oneaway.solvers.options import SearchOptions, option
 
 
-class InstantSolver(Solver):
-    def __init__(self, options: SolverOptions) -> None:
-        path = Path(options.weights).expanduser() if options.weights else shipped_weights(options.solver)
+class InstantSolver(ScoringSolver):
+    class Options(SearchOptions):
+        weights: str | None = option(
+            None, "Weights made by `oneaway train`, in place of the shipped ones.", path=True
+        )
+
+    options: Options
+    # Whose weights it runs. A solver that builds on this one has another name, and the same weights.
+    trained_as = "instant"
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        given = self.options.weights
+        path = Path(given).expanduser() if given else shipped_weights(self.trained_as)
         self.lexicon, self.weights = Lexicon(), Weights.load(path)
-        if self.weights.solver != options.solver:
-            raise InputError(f"{path} holds weights for {self.weights.solver}, not for {options.solver}.")
+        if self.weights.solver != self.trained_as:
+            raise InputError(f"{path} holds weights for {self.weights.solver}, not for {self.trained_as}.")
         if self.weights.lexicon != self.lexicon.digest:
             raise InputError(f"{path} was trained with another lexicon; run `oneaway train` again.")
 
     def identity(self) -> Identity:
         weights = self.weights
         return Identity(
-            {"solver": weights.solver, "weights": weights.digest, "lexicon": weights.lexicon},
+            {
+                "solver": self.options.solver,
+                "weights": weights.digest,
+                "lexicon": weights.lexicon,
+                **self.options.local_search_settings(),
+            },
             weights.training_period,
             weights.trained_on,
         )

@@ -6,12 +6,13 @@ from operator import itemgetter
 
 import numpy as np
 
+from oneaway.errors import InputError
 from oneaway.lm.base import Chat, Verdict
-from oneaway.lm.model import LanguageModel, LocalModel, ServedModel
+from oneaway.lm.model import LanguageModel, ServedModel
 from oneaway.puzzle.board import Board
 from oneaway.search.groups import Floats, group_table
-from oneaway.solvers.options import DEFAULT_MODEL, SolverOptions
-from oneaway.solvers.prompts import Prompt
+from oneaway.solvers.options import SearchOptions, option
+from oneaway.solvers.prompts import Prompt, PromptOptions
 from oneaway.solvers.shots import Shots
 
 Positions = tuple[int, ...]
@@ -29,15 +30,30 @@ _LATIN_SQUARE = [(0, 1, 2, 3), (3, 2, 1, 0), (1, 0, 3, 2), (2, 3, 0, 1)]
 _ORDERS_OF_FOUR = list(dict.fromkeys([*_LATIN_SQUARE, *permutations(range(4))]))
 
 
-def language_model(options: SolverOptions) -> LanguageModel:
-    if options.base_url:
-        return ServedModel(options.base_url, options.model, options.concurrency, options.timeout)
-    return LocalModel(options.model or DEFAULT_MODEL, options.bits)
+class JudgeOptions(SearchOptions, PromptOptions):
+    aggregate: str = option(
+        "max",
+        "How to combine the answers for different orders of the same cards.",
+        choices=tuple(_AGGREGATES),
+        after_judging=True,
+    )
+    group_size: int = option(2, "Cards in one question.", choices=(2, 4))
+    orders: int = option(
+        2, "Orders in which four cards are asked about.", within=(1, 24), only_with={"group_size": 4}
+    )
+    budget: int = option(
+        240, "The most four-card questions for one board.", within=(1, 43_680), only_with={"group_size": 4}
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.budget < self.orders:
+            raise InputError(f"A budget of {self.budget} is too small to ask in {self.orders} orders.")
 
 
 class Judge:
     def __init__(
-        self, board: Board, model: LanguageModel, prompt: Prompt, shots: Shots, options: SolverOptions
+        self, board: Board, model: LanguageModel, prompt: Prompt, shots: Shots, options: JudgeOptions
     ) -> None:
         self.board, self._model, self._prompt, self._shots = board, model, prompt, shots
         self._aggregate = _AGGREGATES[options.aggregate]

@@ -1,142 +1,146 @@
-"""Every SOLVER option, once: the command line, grid files and `oneaway.solve` all read this class."""
+"""How a solver declares an option, which then is a flag, a grid key and a keyword of `oneaway.solve`."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import Field, dataclass, field, fields
-from typing import Any, get_args
-from urllib.parse import urlsplit
+from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, dataclass, field, fields, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, dataclass_transform, get_args, get_type_hints
 
 from oneaway.errors import InputError
 
-DEFAULT_MODEL = "Qwen/Qwen2.5-1.5B-Instruct"
-SOLVER_NAMES = ("instant", "deep", "pairwise", "hybrid", "generative")
-PROMPT_NAMES = ("default", "themed", "taxonomy")
+DEFAULT_SOLVER = "instant"
 
-_OF_INSTANT = ("solver", "weights", "solver_seed", "search", "strategy", "beam", "patience")
-_KINDS = {str: "text", int: "a whole number", float: "a number"}
-
-
-def _option(
-    default: object,
-    description: str,
-    *,
-    choices: Sequence[str | int] = (),
-    within: tuple[int, int] | None = None,
-    path: bool = False,
-    or_name: bool = False,
-) -> Any:
-    """A field. `path` marks a file or folder; `or_name` says that the value may be a name instead."""
-    metadata = {"help": description, "choices": choices, "within": within, "path": path, "or_name": or_name}
-    return field(default=default, metadata=metadata)
+_KINDS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
 
 @dataclass(frozen=True)
-class SolverOptions:
-    """Checked when built, without reading any file. A solver ignores the options that are not its own."""
+class Option:
+    """One option's declaration. `option` takes the first fields, and the class gives the last four."""
 
-    solver: str = _option(
-        "instant", f"One of {', '.join(SOLVER_NAMES)}; instant by default.", choices=SOLVER_NAMES
-    )
-    weights: str | None = _option(
-        None, "Weights made by `oneaway train`, in place of the shipped ones.", path=True
-    )
+    help: str = ""
+    choices: Sequence[str | int] = ()
+    within: tuple[float, float] | None = None
+    # A file or folder, which a grid file finds from its own folder...
+    path: bool = False
+    # ...unless it is one of these built-in names or, with `or_name`, no such file exists.
+    names: Sequence[str] = ()
+    or_name: bool = False
+    # The values of other options without which this one does nothing.
+    only_with: Mapping[str, object] = field(default_factory=dict)
+    # It acts on a model's finished judgements, so a grid can share those between its values.
+    after_judging: bool = False
 
-    model: str | None = _option(
-        None,
-        f"A chat model's hub name or folder (default: {DEFAULT_MODEL}), or its name at --base-url.",
-        path=True,
-        or_name=True,
-    )
-    bits: int = _option(16, "Bits per weight of a local model: 4, 8, 16 or 32.", choices=(4, 8, 16, 32))
-    base_url: str | None = _option(
-        None, "An OpenAI-compatible endpoint, such as http://localhost:8080/v1. The key is $OPENAI_API_KEY."
-    )
-    concurrency: int = _option(8, "Requests in flight at --base-url.", within=(1, 256))
-    timeout: float = _option(120.0, "Seconds to wait for one reply from --base-url.", within=(1, 86_400))
+    name: str = ""
+    kind: type = str
+    optional: bool = False
+    default: Any = None
 
-    prompt: str = _option(
-        "default", f"{', '.join(PROMPT_NAMES)}, or a text file of your own.", path=True, or_name=True
-    )
-    shots: int = _option(3, "Worked examples shown before the question.", within=(0, 100))
-    examples: str | None = _option(
-        None, "A puzzle file to draw the shots from, in place of the sample puzzles.", path=True
-    )
-    solver_seed: int = _option(42, "Seeds the choice of shots and local search.", within=(0, 2**32 - 1))
+    def checked(self, value: Any) -> Any:
+        """The value in its one spelling, so that equal options compare equal."""
+        if value is None and self.optional:
+            return None
+        if isinstance(value, os.PathLike):
+            value = os.fspath(value)
+        if self.kind is float and type(value) is int:
+            value = float(value)
+        if not isinstance(value, self.kind) or isinstance(value, bool) != (self.kind is bool):
+            raise InputError(f"The option {self.name} must be {_KINDS[self.kind]}, not {value!r}.")
+        if isinstance(value, str):
+            if not value.strip():
+                raise InputError(f"The option {self.name} is empty.")
+            if value.strip().lower() in (*self.choices, *self.names):
+                value = value.strip().lower()
+        if self.choices and value not in self.choices:
+            choices = ", ".join(map(str, self.choices))
+            raise InputError(f"The option {self.name} cannot be {value!r}; choose from {choices}.")
+        if self.within and not self.within[0] <= value <= self.within[1]:
+            low, high = self.within
+            raise InputError(f"The option {self.name} must be from {low} to {high}, not {value}.")
+        return value
 
-    aggregate: str = _option(
-        "max",
-        "How the answers for different orders of the same cards combine: max, min, mean, first or last.",
-        choices=("max", "min", "mean", "first", "last"),
-    )
-    group_size: int = _option(2, "Cards in one question: 2 or 4.", choices=(2, 4))
-    orders: int = _option(2, "Orders in which four cards are asked about.", within=(1, 24))
-    budget: int = _option(240, "The most four-card questions for one board.", within=(1, 43_680))
+    def is_path(self, value: object) -> bool:
+        return self.path and isinstance(value, str) and value not in self.names
 
-    search: str = _option("exact", "exact, or local (card swaps).", choices=("exact", "local"))
-    strategy: str = _option(
-        "greedy", "Local search: greedy, random or annealing.", choices=("greedy", "random", "annealing")
-    )
-    beam: int = _option(10, "Local search: partitions kept at a time (k).", within=(1, 1000))
-    patience: int = _option(
-        0, "Local search: further rounds to try after one with no gain.", within=(0, 1000)
-    )
+    def unmet(self, values: Mapping[str, object]) -> str | None:
+        """What the other options' values lack for this one to matter, such as "with search local"."""
+        for name, needed in self.only_with.items():
+            if values.get(name) != needed:
+                return f"without {name}" if needed is None else f"with {name} {needed}"
+        return None
 
-    def __post_init__(self) -> None:
-        for option in fields(self):
-            object.__setattr__(self, option.name, _checked(option, getattr(self, option.name)))
-        if self.base_url is not None:
-            _check_url(self.base_url)
-        if self.group_size == 4 and self.budget < self.orders:
-            raise InputError(f"A budget of {self.budget} cannot ask about a group in {self.orders} orders.")
+
+def option(default: object, help: str, **rules: Any) -> Any:
+    """A field of a solver's `Options`. The rules are the fields of `Option`."""
+    return field(default=default, metadata={"option": Option(help, **rules)})
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class _Declared:
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+
+class SolverOptions(_Declared):
+    """A solver's name and options. Subclasses are frozen dataclasses, checked without reading any file."""
+
+    solver: str = DEFAULT_SOLVER
 
     @classmethod
-    def from_user(cls, solver: str | None = None, **settings: Any) -> "SolverOptions":
-        """Refuses a model's options with no solver named: instant's results would pass for the model's."""
-        if solver is not None:
-            return cls(solver, **settings)
-        options = cls(**settings)
-        for option in fields(cls):
-            if option.name not in _OF_INSTANT and getattr(options, option.name) != option.default:
-                raise InputError(
-                    f"The option {option.name} is not one that the default solver uses; "
-                    f"name a solver too ({', '.join(SOLVER_NAMES[1:])})."
-                )
-        return options
+    @cache
+    def declared(cls) -> dict[str, Option]:
+        """The options by name."""
+        declared, types = {}, get_type_hints(cls)
+        for each in fields(cls)[1:]:
+            kind, *others = get_args(types[each.name]) or [types[each.name]]
+            if kind not in _KINDS or others not in ([], [type(None)]) or each.default is MISSING:
+                raise TypeError(f"the option {each.name} must be str, int, float or bool, with a default")
+            rules = each.metadata.get("option", Option())
+            declared[each.name] = replace(
+                rules, name=each.name, kind=kind, optional=bool(others), default=each.default
+            )
+        return declared
+
+    def __post_init__(self) -> None:
+        declared = self.declared()
+        for name, each in declared.items():
+            object.__setattr__(self, name, each.checked(getattr(self, name)))
+        for name, each in declared.items():
+            if getattr(self, name) != each.default and (unmet := each.unmet(vars(self))):
+                raise InputError(f"The option {name} works only {unmet}.")
+
+    def files(self) -> dict[str, Path]:
+        """The files that the options name, by option."""
+        declared = self.declared()
+        return {
+            name: Path(value).expanduser()
+            for name, value in vars(self).items()
+            if name in declared and declared[name].is_path(value) and Path(value).expanduser().is_file()
+        }
 
 
-def _checked(option: Field[Any], value: object) -> object:
-    """The value in its one spelling, so that equal options compare equal."""
-    kind, *optional = get_args(option.type) or (option.type,)
-    choices, within = option.metadata["choices"], option.metadata["within"]
-    if value is None and optional:
-        return None
-    if isinstance(value, os.PathLike):
-        value = os.fspath(value)
-    if kind is float and type(value) is int:
-        value = float(value)
-    if not isinstance(value, kind) or isinstance(value, bool):
-        raise InputError(f"The option {option.name} must be {_KINDS[kind]}, not {value!r}.")
-    if isinstance(value, str):
-        if not value.strip():
-            raise InputError(f"The option {option.name} is empty.")
-        if value.strip().lower() in (PROMPT_NAMES if option.name == "prompt" else choices):
-            value = value.strip().lower()
-    if choices and value not in choices:
-        fault = f"There is no {option.name}" if kind is str else f"The option {option.name} cannot be"
-        raise InputError(f"{fault} {value!r}; choose from {', '.join(map(str, choices))}.")
-    if within and not within[0] <= value <= within[1]:
-        raise InputError(f"The option {option.name} must be from {within[0]} to {within[1]}, not {value}.")
-    return value
+class SeedOptions(SolverOptions):
+    solver_seed: int = option(42, "Seeds the choice of shots and local search.", within=(0, 2**32 - 1))
 
 
-def _check_url(url: str) -> None:
-    """Never repeats the URL, which may hold a password."""
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        usable = False
-    if not usable:
-        raise InputError("The option base_url must be a web address such as http://localhost:8080/v1.")
-    if parts.username or parts.password or parts.query:
-        raise InputError("The option base_url cannot hold a password or query; put keys in OPENAI_API_KEY.")
+_OF_LOCAL_SEARCH: dict[str, Any] = {"only_with": {"search": "local"}, "after_judging": True}
+
+
+class SearchOptions(SeedOptions):
+    search: str = option(
+        "exact", "How to find the best partition.", choices=("exact", "local"), after_judging=True
+    )
+    strategy: str = option(
+        "greedy", "Local search: its method.", choices=("greedy", "random", "annealing"), **_OF_LOCAL_SEARCH
+    )
+    beam: int = option(
+        10, "Local search: partitions kept at a time (k).", within=(1, 1000), **_OF_LOCAL_SEARCH
+    )
+    patience: int = option(
+        0, "Local search: more rounds to try after one with no gain.", within=(0, 1000), **_OF_LOCAL_SEARCH
+    )
+
+    def local_search_settings(self) -> dict[str, str | int]:
+        """What local search adds to a solver's identity. Exact search adds nothing."""
+        names = ("search", "strategy", "beam", "patience", "solver_seed") if self.search == "local" else ()
+        return {name: getattr(self, name) for name in names}

@@ -1,24 +1,27 @@
 """Labelle's method: ask a model whether each two cards are related, and search for the best partition."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
-from oneaway.lm.replies import digest
 from oneaway.puzzle.board import GROUP_SIZE, Board
 from oneaway.search.groups import Floats
-from oneaway.solvers.base import Identity, ScoredReading, Solver
-from oneaway.solvers.fours import rescore_likeliest
-from oneaway.solvers.judge import Judge, group_scores, language_model
-from oneaway.solvers.options import SolverOptions
-from oneaway.solvers.prompts import judge_prompt
+from oneaway.solvers.base import Identity, ScoredReading, ScoringSolver
+from oneaway.solvers.group_questions import rescore_likeliest
+from oneaway.solvers.judge import Judge, JudgeOptions, group_scores
+from oneaway.solvers.prompts import judge_prompt, prompt_settings
 from oneaway.solvers.shots import Shots
 
 
-class PairwiseSolver(Solver):
-    def __init__(self, options: SolverOptions) -> None:
-        self.options = options
-        self.model = language_model(options)
+class PairwiseSolver(ScoringSolver):
+    Options = JudgeOptions
+    options: JudgeOptions
+
+    def __init__(self, **given: Any) -> None:
+        super().__init__(**given)
+        options = self.options
+        self.model = options.language_model()
         self.prompt = judge_prompt(options.prompt)
         self.shots = Shots(options.shots, options.examples, options.solver_seed)
 
@@ -29,13 +32,13 @@ class PairwiseSolver(Solver):
             {
                 "solver": options.solver,
                 **self.model.settings(),
-                "prompt": self.prompt.name,
-                "prompt_digest": digest([self.prompt.instructions, self.prompt.question])[:16],
+                **prompt_settings(self.prompt),
                 **self.shots.settings(),
                 "aggregate": options.aggregate,
                 "group_size": options.group_size,
                 **fours,
                 "search": options.search,
+                **options.local_search_settings(),
             }
         )
 

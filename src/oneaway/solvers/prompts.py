@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oneaway.errors import InputError
+from oneaway.files import digest, read_text
 from oneaway.lm.base import Chat
 from oneaway.puzzle.board import card_key
-from oneaway.puzzle.readers import read_text
-from oneaway.solvers.options import PROMPT_NAMES
+from oneaway.solvers.model_options import ChatModelOptions
+from oneaway.solvers.options import SeedOptions, option
 
 MAX_PROMPT_LENGTH = 20_000
 CARDS = "{cards}"
@@ -35,6 +36,7 @@ _LINKS = {
 - morphology: their prefixes, suffixes and roots
 - meaning and form together: a hidden or altered part of each word belongs to one class""",
 }
+PROMPT_NAMES = tuple(_LINKS)
 
 _JUDGE = "In the game Connections, you sort words into groups that have something in common."
 _JUDGE_FORMAT = "Answer each question with yes or no."
@@ -53,6 +55,16 @@ _WRITER_FORMAT = (
 _WRITER_QUESTION = f"Sort these words into groups of four: {CARDS}"
 
 
+class PromptOptions(SeedOptions, ChatModelOptions):
+    prompt: str = option(
+        "default", f"{', '.join(PROMPT_NAMES)}, or a text file of your own.", path=True, names=PROMPT_NAMES
+    )
+    shots: int = option(3, "Worked examples shown before the question.", within=(0, 100))
+    examples: str | None = option(
+        None, "A puzzle file to draw the shots from, in place of the sample puzzles.", path=True
+    )
+
+
 @dataclass(frozen=True)
 class Prompt:
     name: str
@@ -66,6 +78,12 @@ class Prompt:
         """The instructions, each shot's cards and answer, and then the question."""
         first, *rest = [*(turn for cards, answer in shots for turn in (self.ask(cards), answer)), question]
         return (_paragraphs(self.instructions, first), *rest)
+
+
+def prompt_settings(*prompts: Prompt) -> dict[str, str]:
+    """What the prompts add to a solver's identity."""
+    texts = [text for prompt in prompts for text in (prompt.instructions, prompt.question)]
+    return {"prompt": prompts[0].name, "prompt_digest": digest(texts, 16)}
 
 
 def card_text(card: str) -> str:

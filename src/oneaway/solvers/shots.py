@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from oneaway.errors import InputError
-from oneaway.lm.replies import digest
+from oneaway.files import digest
 from oneaway.puzzle.board import GROUP_SIZE, Board, Cards, card_key
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.puzzle.readers import read_puzzles
@@ -31,7 +31,7 @@ class Shots:
         if not self.count:
             return {"shots": 0}
         content = [[_groups(puzzle), _answer(puzzle)] for puzzle in self._puzzles]
-        return {"shots": self.count, "examples_digest": digest(content)[:16], "solver_seed": self.seed}
+        return {"shots": self.count, "examples_digest": digest(content, 16), "solver_seed": self.seed}
 
     def judgements(self, board: Board, size: int) -> list[Shot]:
         """Questions about `size` cards with their answers: half yes and half no, and yes if one is over."""

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from oneaway.puzzle.puzzle import Category, Puzzle
-from oneaway.solvers.options import SolverOptions
-from oneaway.solvers.registry import make_solver
+from oneaway.solvers.registry import make_solver, solver_options
 
 GROUPS = {
     "TREES": ("OAK", "ELM", "ASH", "FIR"),
@@ -33,7 +32,7 @@ class Oracle:
         return any(set(cards) <= set(group) for group in self.groups)
 
     def solver(self, **options):
-        return make_solver(SolverOptions(base_url=self.server.url, **options))
+        return make_solver(solver_options(base_url=self.server.url, **options))
 
     def _reply(self, request):
         question = request["messages"][-1]["content"]

@@ -59,8 +59,7 @@ def test_an_identity_holds_only_what_can_change_the_result(oracle, tmp_path):
     def settings(solver="pairwise", **options):
         return oracle.solver(solver=solver, **options).identity().settings
 
-    assert settings(beam=3, budget=9, bits=4, concurrency=2) == settings()
-    assert settings("generative", aggregate="min", search="local", group_size=4) == settings("generative")
+    assert settings(concurrency=2, timeout=5) == settings()
     assert settings(shots=0, solver_seed=1) == settings(shots=0)
     changes = [{}, {"solver_seed": 1}, {"shots": 5}, {"search": "local"}, {"search": "local", "beam": 3}]
     changes += [{"group_size": 4}, {"group_size": 4, "budget": 9}, {"prompt": "taxonomy"}]

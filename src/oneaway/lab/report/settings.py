@@ -1,16 +1,15 @@
 """Which of a solver's settings go with its score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from oneaway import stats
-from oneaway.lab.names import shown_value, varies
+from oneaway.lab.names import option_names, shown_value, varies
 from oneaway.lab.report.standings import Cohort, cohorts
 from oneaway.lab.report.study import Entry
-from oneaway.solvers.options import SolverOptions
 
 LEAST_RUNS = 4
 _ALWAYS = ("bits", "prompt", "shots")
@@ -36,14 +35,11 @@ def _table(cohort: Cohort, metric: str) -> pd.DataFrame:
             metric: [entry.scores[metric][cohort.shared].mean() for entry in cohort.entries],
         }
     )
-    for option in fields(SolverOptions):
-        name = option.name
-        if name in _ALWAYS or (
-            name != "model" and varies(name, runs) and all(name in r.settings for r in runs)
-        ):
-            table[name] = [
-                run.settings.get(name) if option.type is int else shown_value(run, name) for run in runs
-            ]
+    for name in option_names(runs):
+        if name in _ALWAYS or (varies(name, runs) and all(name in run.settings for run in runs)):
+            values = [run.settings.get(name) for run in runs]
+            numeric = any(type(value) in (int, float) for value in values)
+            table[name] = values if numeric else [shown_value(run, name) for run in runs]
     return table.dropna(axis="columns", how="all")
 
 
