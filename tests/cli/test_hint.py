@@ -37,7 +37,7 @@ def test_blind_hints_are_the_solvers(cli):
 
 def test_a_rating_and_the_odd_card_come_without_other_hints(cli):
     advice = hint(cli, *CARDS, "--one-away", NEAR, "--odd", "--rate", NEAR.lower())
-    assert list(advice) == ["rating", "odd_cards"]
+    assert list(advice) == ["unknown", "rating", "odd_cards"]
     assert advice["rating"]["one_away"] == pytest.approx(1)
     assert advice["odd_cards"][0]["card"] in NEAR.split(", ")
     assert cli("hint", "--example", 1, "--one-away", NEAR, "--odd").out.endswith(f"is {GREEN.cards[0]}.\n")

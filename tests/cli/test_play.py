@@ -75,6 +75,12 @@ def test_a_pasted_board_and_a_lost_game_that_can_be_taken_back():
     assert terminal.exit_code() == 0
 
 
+@pytest.mark.parametrize(("options", "ending"), [([], "You won."), (["--mistakes", 2], "with 2 mistakes.")])
+def test_joining_half_way_claims_no_clean_win(options, ending):
+    terminal = Terminal(*PUZZLE.categories[0].cards, *options)
+    assert ending in terminal.type("c")
+
+
 def test_a_won_game_ends_with_both_grids():
     terminal = Terminal("--example", 1)
     assert PUZZLE.categories[0].title not in terminal.screen + terminal.type("hint")

@@ -27,7 +27,7 @@ def expected():
 def test_json_is_what_python_gives(cli, expected):
     done = cli("solve", *CARDS, "--json")
     assert (done.code, json.loads(done.out), done.err) == (0, expected, "")
-    assert list(expected) == ["groups", "next_guess"]
+    assert list(expected) == ["groups", "next_guess", "unknown"]
 
 
 def test_text_shows_every_card_and_the_next_guess(cli):
@@ -49,6 +49,7 @@ def test_a_date_picks_from_a_file_of_several(cli, tmp_path, expected):
     (path := tmp_path / "puzzles.json").write_text(json.dumps([other, NYT]))
     assert "2 puzzles" in cli("solve", "--file", path).err
     assert json.loads(cli("solve", "--file", path, "--date", "2024-05-01", "--json").out) == expected
+    assert json.loads(cli("solve", "--file", path, "--number", 2, "--json").out) == expected
     assert "no puzzle for 2024-05-03" in cli("solve", "--file", path, "--date", "2024-05-03").err
 
 
@@ -71,6 +72,19 @@ def test_alternatives_are_different_and_in_order(cli):
     assert "Alternative 3 (" in cli("solve", *CARDS, "--alternatives", 3).out
 
 
+@pytest.mark.parametrize("command", ["solve", "hint"])
+def test_unknown_cards_are_named_with_a_near_spelling(cli, command):
+    done = cli(command, "OAK", "ELM", "ASH", "FIR", "SPRAING", "SUMMER", "WINTER", "AUTUMN")
+    assert done.err.startswith("Not in the solver's word list: SPRAING (did you mean SPR")
+    foreign = cli(command, "OAK", "KUUSI", "KOIVU", "VAAHTERA", "SININEN", "KELTAINEN", "PUNAINEN", "VIHREÄ")
+    assert foreign.err.startswith("7 of these 8 cards are not in the solver's word list, which is English")
+
+
+@pytest.mark.parametrize("arguments", [["ICE CREAM OAK ELM"], ["ICE", "CREAM", "OAK", "ELM"]])
+def test_a_card_that_spaces_may_have_cut_in_two_is_named(cli, arguments):
+    assert "Read as two cards: ICE CREAM." in cli("solve", *arguments).err
+
+
 def test_a_solved_board(cli):
     assert cli("solve", "A", "B", "C", "D", "--correct", "a b c d").out == "Every group is solved.\n"
 
@@ -89,6 +103,7 @@ def test_a_solved_board(cli):
         (["--example", 0], "no example 0"),
         (["--file", "absent.txt"], "Cannot read absent.txt"),
         (["--date", "someday"], "not a date"),
+        (["--file", "board.PNG"], "is a picture"),
         ([__file__], "give it as --file"),
     ],
 )

@@ -10,7 +10,7 @@ def test_a_board_is_read_once_whatever_its_order_and_clues(scoring, session, puz
         adviser.belief(played)
         adviser.next_guess(played)
     adviser.solution(puzzle.board(seed=5), ())
-    adviser.own_game(puzzle)
+    adviser.own_result(puzzle)
     assert adviser.solver.reads == 1
 
 

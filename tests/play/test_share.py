@@ -1,7 +1,7 @@
 import datetime
 from dataclasses import replace
 
-from oneaway.play.share import result, solver_result
+from oneaway.play.share import result
 from oneaway.solvers.base import Identity
 
 
@@ -19,11 +19,10 @@ def test_a_puzzle_without_levels_still_has_four_colours(session, puzzle):
 
 def test_the_solver_plays_its_own_game_and_owns_up_to_training(scoring, puzzle):
     adviser = scoring({" ".join(group.cards): 9 for group in puzzle.categories})
-    assert solver_result(adviser, puzzle).summary == "The solver won with no mistakes."
-    day = datetime.date(2024, 5, 1)
-    adviser.solver.identity = lambda: Identity(training_period=(day, day))
-    assert "trained on" in solver_result(adviser, replace(puzzle, date=day)).summary
+    assert adviser.own_result(puzzle).summary == "The solver won with no mistakes."
+    adviser.solver.identity = lambda: Identity(trained_on=frozenset([puzzle.digest]))
+    assert "trained on" in adviser.own_result(puzzle).summary
 
 
 def test_a_solver_with_nothing_to_offer_forfeits(writing, puzzle):
-    assert "ran out of guesses" in solver_result(writing({}), puzzle).summary
+    assert "ran out of guesses" in writing({}).own_result(puzzle).summary

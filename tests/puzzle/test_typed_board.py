@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oneaway.errors import InputError
-from oneaway.puzzle.typed_board import board_from_arguments, parse_board
+from oneaway.puzzle.board_files import read_boards
+from oneaway.puzzle.typed_board import arguments_as_text, board_from_arguments, parse_board
 
 PLAIN = ["OAK", "ELM", "ASH", "FIR", "GAME", "CARD", "BOARD", "WORD"]
 PLAIN += ["RED", "BLUE", "TEAL", "PINK", "ONE", "TWO", "SIX", "TEN"]
@@ -48,7 +49,7 @@ TITLES = ["", "Connections #512", "Connections, January 3, 2027", "My cards:", "
 )
 def test_every_layout_gives_the_cards_back_as_typed(layout, cards, size, title, newline, bom):
     text = bom + newline.join([title, *LAYOUTS[layout](cards[:size])]) + newline
-    assert list(parse_board(text).cards) == cards[:size]
+    assert list(parse_board(text).board.cards) == cards[:size]
 
 
 @pytest.mark.parametrize("layout", [*LAYOUTS])
@@ -61,7 +62,7 @@ def test_a_missing_card_is_never_made_up_for_by_a_title_or_a_dropped_row(layout,
 @pytest.mark.parametrize("title", ["", "CONNECTIONS", "from my aunt", "NYT Connections for the train ride"])
 @pytest.mark.parametrize("lines", [rows(PLAIN, " "), [" ".join(PLAIN)], PLAIN])
 def test_single_words_need_only_spaces(title, lines):
-    assert list(parse_board("\n".join([title, *lines])).cards) == PLAIN
+    assert list(parse_board("\n".join([title, *lines])).board.cards) == PLAIN
 
 
 @pytest.mark.parametrize(
@@ -76,11 +77,66 @@ def test_single_words_need_only_spaces(title, lines):
     ],
 )
 def test_what_surrounds_the_cards_is_left_out(text):
-    assert list(parse_board(text).cards) == PLAIN
+    assert list(parse_board(text).board.cards) == PLAIN
+
+
+@pytest.mark.parametrize("first", ["MAMBO #5", "LOVE POTION #9", "WILD CARD", "BY GEORGE NOW", "NO. 1"])
+def test_a_card_that_looks_like_a_title_stays_a_card(first):
+    start = parse_board("\n".join([first, *PLAIN[1:]]))
+    assert (start.board.cards[0], len(start.board), start.notes) == (first, 16, ())
+    with pytest.raises(InputError, match=f"has 13: {first} "):
+        parse_board("\n".join([first, *PLAIN[:12]]))
+
+
+@pytest.mark.parametrize("size", [16, 12, 8])
+@pytest.mark.parametrize("at", [0, 2])
+def test_a_row_with_commas_among_single_cards(size, at):
+    start = parse_board("\n".join([*PLAIN[:at], ", ".join(PLAIN[at : at + 4]), *PLAIN[at + 4 : size]]))
+    assert (list(start.board.cards), start.solved) == (PLAIN[:size], ())
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        ["Connections", "January 4, 2027", "Create four groups of four!"],
+        ["Connections", "No. 1303", "By Some Editor"],
+        ["CONNECTIONS", "Monday, January 4, 2027", "#1303"],
+    ],
+)
+def test_the_games_heading_is_left_out_and_named(heading):
+    start = parse_board("\n".join([*heading, *PLAIN, "Shuffle", "Deselect All", "Submit"]))
+    assert list(start.board.cards) == PLAIN
+    assert start.notes == (f"Left out, as not cards: {' | '.join(heading)}.",)
+
+
+@pytest.mark.parametrize("layout", ["lines", "tab grid"])
+@pytest.mark.parametrize("solved", [1, 2, 3])
+@pytest.mark.parametrize("between", ["\n", ": "])
+def test_a_half_played_board_keeps_its_solved_rows(layout, solved, between):
+    bands = [f"KINDS OF THING {'ABC'[n]}{between}{row}" for n, row in enumerate(rows(PLAIN, ", ")[:solved])]
+    lines = ["Create four groups of four!", *bands, *LAYOUTS[layout](PLAIN[4 * solved :])]
+    start = parse_board("\n".join([*lines, "Mistakes Remaining: ● ● ●"]))
+    assert (list(start.board.cards), start.mistakes) == (PLAIN, 1)
+    assert [card for group in start.solved for card in group] == PLAIN[: 4 * solved]
+
+
+@pytest.mark.parametrize("groups", [1, 2, 3, 4])
+def test_a_groups_title_is_never_part_of_a_card(groups):
+    lines = [
+        f"{title}: {row}" for title, row in zip(["Fish", "b", "c", "d"], rows(AWKWARD, ", "), strict=True)
+    ]
+    start = read_boards("\n".join(lines[:groups]), "the text")
+    assert (set(start.board.cards), start.solved) == (set(AWKWARD[: 4 * groups]), ())
+    assert bool(start.answer) == (groups == 4)
+
+
+def test_numbered_rows_are_no_answer():
+    start = read_boards("\n".join(f"Row {n}: {row}" for n, row in enumerate(rows(PLAIN, ", "), 1)), "it")
+    assert (list(start.board.cards), start.answer, start.solved) == (PLAIN, None, ())
 
 
 def test_case_is_kept():
-    assert parse_board("oak\nElm\nASH\nfIr").cards == ("oak", "Elm", "ASH", "fIr")
+    assert parse_board("oak\nElm\nASH\nfIr").board.cards == ("oak", "Elm", "ASH", "fIr")
 
 
 @pytest.mark.parametrize(
@@ -96,7 +152,7 @@ def test_case_is_kept():
     ],
 )
 def test_marks_inside_cards(text, cards):
-    assert parse_board(text).cards == cards
+    assert parse_board(text).board.cards == cards
 
 
 @pytest.mark.parametrize(
@@ -105,7 +161,8 @@ def test_marks_inside_cards(text, cards):
         ("\n".join(rows(["ICE CREAM", *PLAIN[1:]], " ")), '"ICE CREAM ELM ASH FIR" has 5 words for 4 cards'),
         ("\n".join(rows([f"BIG {card}" for card in PLAIN[:4]] + PLAIN[4:12], " ")), "8 words for 4"),
         (" ".join(["ICE CREAM", *PLAIN[1:]]), "17 words for 16 cards"),
-        ("\n".join(["YEW", *PLAIN]), "has 17; if its first line is a title"),
+        ("\n".join(["YEW", *PLAIN]), "has 17: YEW . OAK.*If the first line is a title"),
+        ("\n".join([*PLAIN, "YEW", "BAY", "BOX", "GUM"]), "has 20: OAK.*Larger boards cannot be solved.$"),
         ("-" * 9000 + "x", "has 1"),
         ("[" * 9000 + "]" * 9000, "has 1"),
         ("\n".join(rows(["GAME", *PLAIN[1:]], ", ")), "GAME is on the board twice"),
@@ -124,7 +181,7 @@ def test_refusals_name_the_cause(text, cause):
 @settings(max_examples=1000)
 def test_any_text_gives_a_board_or_a_sentence(text):
     try:
-        assert len(parse_board(text)) in (4, 8, 12, 16)
+        assert len(parse_board(text).board) in (4, 8, 12, 16)
     except InputError as error:
         assert str(error).endswith(".")
 
@@ -134,11 +191,14 @@ def test_any_text_gives_a_board_or_a_sentence(text):
     [AWKWARD, [", ".join(AWKWARD)], ", ".join(AWKWARD).split(), rows(AWKWARD, ";"), ["\n".join(AWKWARD)]],
 )
 def test_arguments(arguments):
-    assert list(board_from_arguments(arguments).cards) == AWKWARD
+    text = arguments_as_text(arguments)
+    assert (
+        list((board_from_arguments(arguments) if text is None else parse_board(text)).board.cards) == AWKWARD
+    )
 
 
 def test_unquoted_arguments_get_advice():
-    with pytest.raises(InputError, match="has 18; put quotes"):
+    with pytest.raises(InputError, match=r"has 18: ICE . CREAM.*Put quotes"):
         board_from_arguments(" ".join(AWKWARD).split())
 
 
@@ -147,4 +207,4 @@ def test_real_boards_survive_every_layout(shared_data):
         cards = [card.strip() for group in puzzle["answers"] for card in group["members"]]
         if all(cards) and max(map(len, cards)) < 16:
             for name, layout in LAYOUTS.items():
-                assert list(parse_board("\n".join(layout(cards))).cards) == cards, name
+                assert list(parse_board("\n".join(layout(cards))).board.cards) == cards, name

@@ -1,4 +1,6 @@
+import base64
 import json
+import mimetypes
 
 import pytest
 
@@ -45,6 +47,11 @@ def test_solve_returns_what_the_command_prints(client, cli, alternatives):
         ("game", {"board": EXAMPLE, "guesses": [{"cards": []}]}, "four different cards"),
         ("game", {"board": EXAMPLE, "guesses": MISSES[:1] * 2}, "guessed already"),
         ("game", {"board": EXAMPLE, "guesses": [*MISSES, {"cards": NEAR}]}, "game is over"),
+        ("game", {"board": {"example": True}}, "board.example is wrong"),
+        ("game", {"board": EXAMPLE, "guesses": [{"cards": NEAR, "reply": []}]}, "one of correct, one_away"),
+        ("read", {"file": base64.b64encode("CAFÉ, A, B, C".encode("cp1252")).decode()}, "not UTF-8"),
+        ("respell", {"board": {"cards": CARDS}, "card": CARDS[0], "spelling": CARDS[1]}, "twice"),
+        ("screenshot", {"tiles": []}, "no Connections board"),
         ("advice", {"board": EXAMPLE, "hint": 6}, "hint is wrong"),
         ("solver-game", {"board": {"cards": CARDS}}, "answer is known"),
     ],
@@ -66,7 +73,54 @@ def test_broken_json_is_refused(client, content):
 
 def test_a_failed_download_is_not_the_players_fault(client):
     response = client.post("/api/game", json={"board": {"date": "2024-05-02"}})
-    assert (response.status_code, "Cannot download" in response.json()["detail"]) == (503, True)
+    assert response.status_code == 503
+    assert response.json()["detail"].startswith("Cannot download the puzzle for 2024-05-02. Check")
+
+
+def test_scripts_are_scripts_whatever_the_system_says(client, monkeypatch):
+    mimetypes.init()
+    monkeypatch.setitem(mimetypes.types_map, ".js", "text/plain")
+    assert client.get("/static/page.js").headers["content-type"].startswith("text/javascript")
+
+
+def test_a_read_board_can_be_played_as_it_is(client):
+    text = "\n".join(["A TITLE", ", ".join(GROUPS[0]), *(card for group in GROUPS[1:] for card in group)])
+    game = client.post("/api/game", json={"board": client.post("/api/board", json={"text": text}).json()})
+    assert [group["cards"] for group in game.json()["found"]] == GROUPS[:1]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "summary"),
+    [
+        ({}, "You won."),
+        ({"earlier_mistakes": 0}, "You won with no mistakes."),
+        (
+            {"earlier_mistakes": 2, "earlier_guesses": [{**MISSES[0], "reply": "wrong"}]},
+            "You won with 2 mistakes.",
+        ),
+    ],
+)
+def test_a_player_who_joins_half_way_is_told_only_what_is_known(client, earlier, summary):
+    body = {"board": {"cards": GROUPS[0], **earlier}, "guesses": [{"cards": GROUPS[0], "reply": "correct"}]}
+    assert client.post("/api/game", json=body).json()["result"]["summary"] == summary
+
+
+@pytest.mark.parametrize(
+    ("readings", "card", "sure"),
+    [
+        ([("SP00L", 0.95)], "SPOOL", False),
+        ([("HAMMOCX", 0.9), ("HAMMOCK", 0.87)], "HAMMOCK", True),
+        ([("QZXWV", 0.99)], "QZXWV", False),
+        ([("100", 0.95)], "100", True),
+        ([("ICE\nCREAM\n", 0.95)], "ICE CREAM", True),
+        ([("", 0)], "CARD (1)", False),
+    ],
+)
+def test_the_word_list_settles_a_screenshots_letters(client, readings, card, sure):
+    tiles = [readings, *([(other, 0.95)] for other in ("OAK", "ELM", "ASH"))]
+    body = {"tiles": [[{"text": text, "confidence": level} for text, level in tile] for tile in tiles]}
+    read = client.post("/api/screenshot", json=body).json()
+    assert (read["board"]["cards"][0], read["doubtful"]) == (card, [] if sure else [card])
 
 
 def test_a_game_keeps_its_answer_until_it_is_over(client):

@@ -1,5 +1,6 @@
 """The board and clues, as `solve`, `hint` and `play` take them."""
 
+import datetime
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,15 +9,22 @@ from typing import Annotated
 import typer
 
 from oneaway.errors import InputError
+from oneaway.files import read_text
+from oneaway.lexicon.store import Lexicon
+from oneaway.play.spelling import Spelling, maybe_one_card
 from oneaway.play.wording import listed
-from oneaway.puzzle.board import Board
-from oneaway.puzzle.clues import Clue, make_clues, removed_cards, restore_solved
-from oneaway.puzzle.given import example_puzzle, parse_given
-from oneaway.puzzle.puzzle import Puzzle
-from oneaway.puzzle.typed_board import board_from_arguments
+from oneaway.puzzle.board_files import decode_text, read_boards
+from oneaway.puzzle.clues import make_clues, removed_cards, restore_solved
+from oneaway.puzzle.dates import parse_date
+from oneaway.puzzle.game import Game
+from oneaway.puzzle.readers import MAX_FILE_BYTES
+from oneaway.puzzle.samples import example_puzzle
+from oneaway.puzzle.starting_board import StartingBoard
+from oneaway.puzzle.typed_board import arguments_as_text, board_from_arguments
 from oneaway.puzzle.typed_guess import parse_guess
 
 _STANDARD_INPUT = "-"
+_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".heic", ".bmp", ".avif")
 
 CardsArgument = Annotated[
     list[str] | None,
@@ -27,6 +35,7 @@ DateOption = Annotated[
     str | None, typer.Option(help="YYYY-MM-DD or today: that day's NYT puzzle, or the one in --file.")
 ]
 ExampleOption = Annotated[int | None, typer.Option(help="One of the sample puzzles, counted from 1.")]
+NumberOption = Annotated[int | None, typer.Option(help="Which puzzle in --file, counted from 1.")]
 CorrectOption = Annotated[list[str] | None, typer.Option(help='A solved group: "A, B, C, D".')]
 OneAwayOption = Annotated[list[str] | None, typer.Option(help="A guess that was one away.")]
 WrongOption = Annotated[list[str] | None, typer.Option(help="A guess that was wrong, and not one away.")]
@@ -36,55 +45,86 @@ BlindOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def read_given(
-    cards: Sequence[str] | None, file: Path | None, date: str | None, example: int | None
-) -> Board | Puzzle:
-    """The board, or the whole puzzle where its answer comes with it."""
+def read_start(
+    cards: Sequence[str] | None, file: Path | None, date: str | None, example: int | None, number: int | None
+) -> StartingBoard:
+    """The board, with its answer where that comes with it. Standard error says how it was read."""
     cards = list(cards or ())
     piped = cards == [_STANDARD_INPUT] or (not cards and str(file) == _STANDARD_INPUT)
     sources = [bool(cards), file is not None, example is not None, bool(date) and not (file or piped)]
     if sum(sources) != 1:
         verb = "Give the board in one way only" if any(sources) else "Give a board"
         raise InputError(f"{verb}: its cards, --file, --date, --example, or - for standard input.")
-    if example is not None:
-        return example_puzzle(example)
-    if cards and not piped:
-        if len(cards) == 1 and len(cards[0]) < 200 and Path(cards[0]).is_file():
-            raise InputError(f"{cards[0]} is a file; give it as --file {cards[0]}.")
-        return board_from_arguments(cards)
-
-    from oneaway.puzzle.dates import parse_date
-    from oneaway.puzzle.readers import read_text
-
+    if number is not None and not (file or piped):
+        raise InputError("--number picks a puzzle from a file; for a sample puzzle, use --example.")
     day = parse_date(date) if date else None
+    if example is not None:
+        return StartingBoard.of(example_puzzle(example))
     if piped:
-        return parse_given(_standard_input(), "standard input", day)
+        text = decode_text(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input", MAX_FILE_BYTES)
+        return announced(_pick(text, "standard input", day, number))
     if file is not None:
-        return parse_given(read_text(file), str(file), day)
+        _refuse_picture(file)
+        return announced(_pick(read_text(file, MAX_FILE_BYTES), str(file), day, number))
+    if day:
+        from oneaway.puzzle.archive import fetch_puzzle
 
-    from oneaway.puzzle.archive import fetch_puzzle
-
-    assert day is not None
-    return fetch_puzzle(day)
-
-
-def _standard_input() -> str:
-    from oneaway.puzzle.readers import MAX_FILE_BYTES
-
-    content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"Standard input is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError("Standard input is not UTF-8 text.") from None
+        return StartingBoard.of(fetch_puzzle(day))
+    if len(cards) == 1 and len(cards[0]) < 200 and Path(cards[0]).is_file():
+        _refuse_picture(Path(cards[0]))
+        raise InputError(f"{cards[0]} is a file; give it as --file {cards[0]}.")
+    typed = arguments_as_text(cards)
+    return announced(board_from_arguments(cards) if typed is None else _pick(typed, "the text"))
 
 
-def read_clues(
-    board: Board, correct: Sequence[str] | None, one_away: Sequence[str] | None, wrong: Sequence[str] | None
-) -> tuple[Board, tuple[Clue, ...]]:
-    """The clues, and the board with any solved groups that were left off put back."""
-    solved = [parse_guess(text, board) for text in correct or ()]
+def announced(start: StartingBoard) -> StartingBoard:
+    """Tell the player what was left out or split."""
+    notes = list(start.notes)
+    if start.split_at_spaces and (pairs := maybe_one_card(Lexicon(), start.board.cards)):
+        notes.append(
+            f"Read as two cards: {listed(pairs)}. If that is one card, put commas between the cards."
+        )
+    for note in notes:
+        print(note, file=sys.stderr)
+    return start
+
+
+def _refuse_picture(file: Path) -> None:
+    if file.suffix.lower() in _PICTURES:
+        raise InputError(f"{file} is a picture. To read a screenshot, run `oneaway serve` and open it there.")
+
+
+def _pick(
+    text: str, source: str, day: datetime.date | None = None, number: int | None = None
+) -> StartingBoard:
+    found = read_boards(text, source)
+    if isinstance(found, StartingBoard):
+        if day is None and number is None:
+            return found
+        if not found.answer:
+            raise InputError(f"There is no puzzle to pick: {source} holds only cards.")
+        found = [found.answer]
+    picked = [one for at, one in enumerate(found, 1) if day in (None, one.date) and number in (None, at)]
+    if len(picked) == 1:
+        return StartingBoard.of(picked[0])
+    dates = [puzzle.date for puzzle in found if puzzle.date]
+    ways = f"--date (from {min(dates)} to {max(dates)}) or " if dates else ""
+    advice = f"pick one with {ways}--number (from 1 to {len(found)})"
+    if picked:
+        raise InputError(f"There are {len(picked)} puzzles in {source}; {advice}.")
+    raise InputError(f"There is no puzzle {f'for {day}' if day else number} in {source}; {advice}.")
+
+
+def read_game(
+    start: StartingBoard,
+    correct: Sequence[str] | None,
+    one_away: Sequence[str] | None,
+    wrong: Sequence[str] | None,
+    mistakes: int | None = None,
+) -> Game:
+    """The game so far, on a board with any solved groups that were left off put back."""
+    board = start.board
+    solved = [*start.solved, *(parse_guess(text, board) for text in correct or ())]
     whole = restore_solved(board, make_clues(solved))
     clues = make_clues(
         solved, *([parse_guess(text, whole) for text in texts or ()] for texts in (one_away, wrong))
@@ -92,4 +132,9 @@ def read_clues(
     restore_solved(whole, clues)
     if removed := removed_cards(board, clues):
         print(f"Not on the board, so taken as already solved: {listed(removed)}.", file=sys.stderr)
-    return whole, clues
+    return Game.joined(whole, clues, start.mistakes if mistakes is None else mistakes)
+
+
+def warn_of_unknown_cards(spelling: Spelling | None) -> None:
+    if spelling:
+        print(spelling.text, file=sys.stderr, flush=True)

@@ -6,15 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
-from oneaway.cli import board_input as given
+from oneaway.cli import board_input
 from oneaway.cli.solver_options import with_solver_options
 from oneaway.errors import InputError
-from oneaway.play.advice import odd_cards, open_one_aways, rate_guess
+from oneaway.play.advice import odd_cards, rate_guess
 from oneaway.play.adviser import Adviser
 from oneaway.play.hints import LAST_LEVEL, check_level, give_hint
 from oneaway.play.session import Session
-from oneaway.puzzle.game import Game
-from oneaway.puzzle.given import board_and_answer
 from oneaway.puzzle.typed_guess import parse_guess
 from oneaway.solvers.options import SolverOptions
 from oneaway.solvers.registry import make_solver
@@ -22,21 +20,22 @@ from oneaway.solvers.registry import make_solver
 
 @with_solver_options
 def hint(
-    cards: given.CardsArgument = None,
-    file: given.FileOption = None,
-    date: given.DateOption = None,
-    example: given.ExampleOption = None,
-    correct: given.CorrectOption = None,
-    one_away: given.OneAwayOption = None,
-    wrong: given.WrongOption = None,
+    cards: board_input.CardsArgument = None,
+    file: board_input.FileOption = None,
+    date: board_input.DateOption = None,
+    example: board_input.ExampleOption = None,
+    number: board_input.NumberOption = None,
+    correct: board_input.CorrectOption = None,
+    one_away: board_input.OneAwayOption = None,
+    wrong: board_input.WrongOption = None,
     level: Annotated[
         int | None,
         typer.Option(help="1 the kind of link (default), 2 the theme, 3 two cards, 4 three, 5 the group."),
     ] = None,
     rate: Annotated[str | None, typer.Option(help='Rate a guess before you make it: "A, B, C, D".')] = None,
     odd: Annotated[bool, typer.Option("--odd", help="Name the odd card of each --one-away guess.")] = False,
-    blind: given.BlindOption = False,
-    as_json: given.JsonOption = False,
+    blind: board_input.BlindOption = False,
+    as_json: board_input.JsonOption = False,
     *,
     options: SolverOptions,
 ) -> None:
@@ -45,16 +44,20 @@ def hint(
         check_level(level)
     elif rate is None and not odd:
         level = 1
-    board, answer = board_and_answer(given.read_given(cards, file, date, example))
-    session = Session(Game(*given.read_clues(board, correct, one_away, wrong)), None if blind else answer)
+    start = board_input.read_start(cards, file, date, example, number)
+    session = Session(board_input.read_game(start, correct, one_away, wrong), None if blind else start.answer)
     if session.game.won:
         raise InputError("Every group is solved, so there is nothing to hint at.")
-    if odd and not open_one_aways(session.game):
+    if odd and not session.game.open_one_aways:
         raise InputError("--odd needs a --one-away guess whose group is not solved yet.")
     guess = None if rate is None else session.game.in_play(parse_guess(rate, session.board))
 
-    belief = Adviser(make_solver(options)).belief(session)
-    fields: dict[str, Any] = {}
+    adviser = Adviser(make_solver(options))
+    belief = adviser.belief(session)
+    spelling = None if session.answer else adviser.spelling(session.game)
+    fields: dict[str, Any] = {"unknown": spelling.unknown if spelling else []}
+    if not as_json:
+        board_input.warn_of_unknown_cards(spelling)
     lines = []
     if level:
         nudge = give_hint(belief, level)

@@ -12,19 +12,22 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from oneaway.cli.board_input import announced
 from oneaway.cli.solve import show_groups
 from oneaway.errors import InputError, UnavailableError
-from oneaway.play.advice import odd_cards, open_one_aways, rate_guess
+from oneaway.play.advice import odd_cards, rate_guess
 from oneaway.play.adviser import Adviser
-from oneaway.play.hints import LAST_LEVEL, give_hint
+from oneaway.play.hint_progress import SeenHint, continue_hints
+from oneaway.play.hints import LAST_LEVEL
 from oneaway.play.session import Session
-from oneaway.play.share import result, shade, solver_result, summary
+from oneaway.play.share import result, shade, summary
 from oneaway.play.wording import listed
 from oneaway.puzzle.archive import fetch_puzzle, parse_date
-from oneaway.puzzle.board import FULL_BOARD, GROUP_SIZE, Board, Cards, printable
+from oneaway.puzzle.board import FULL_BOARD, GROUP_SIZE, Cards, printable
 from oneaway.puzzle.clues import Reply
 from oneaway.puzzle.game import MISTAKES_ALLOWED
-from oneaway.puzzle.puzzle import COLOURS, Category, Puzzle
+from oneaway.puzzle.puzzle import COLOURS, Category
+from oneaway.puzzle.starting_board import StartingBoard
 from oneaway.puzzle.typed_board import parse_board
 from oneaway.puzzle.typed_guess import parse_guess
 
@@ -48,18 +51,18 @@ def _ask(prompt: str) -> str | None:
         return None
 
 
-def ask_for_board() -> Board | Puzzle:
+def ask_for_board() -> StartingBoard:
     print("Paste or type your cards to be guided, or enter a date (or today) to play that puzzle.")
     print("After fewer than 16 cards, press Enter until the game starts.")
     lines: list[str] = []
     while lines[-2:] != ["", ""] and (line := _ask("> ")) is not None:
         lines.append(line.strip())
         if len(lines) == 1 and re.fullmatch(r"today|yesterday|\d+[-/.]\d+[-/.]\d+", lines[0], re.I):
-            return fetch_puzzle(parse_date(line))
+            return StartingBoard.of(fetch_puzzle(parse_date(line)))
         with suppress(InputError):
-            if len(board := parse_board("\n".join(lines))) == FULL_BOARD:
-                return board
-    return parse_board("\n".join(lines))
+            if len(parse_board("\n".join(lines)).board) == FULL_BOARD:
+                break
+    return announced(parse_board("\n".join(lines)))
 
 
 class _Conversation(ABC):
@@ -71,8 +74,7 @@ class _Conversation(ABC):
         self.session, self.adviser, self.blind = session, adviser, blind
         self.console = Console(markup=False, emoji=False, highlight=False)
         self.order = list(session.board.cards)
-        self.hint_level = 0
-        self.hinted: Cards = ()
+        self.hints_seen: list[SeenHint] = []
 
     @abstractmethod
     def commands(self) -> dict[str, Callable[[], None]]: ...
@@ -129,18 +131,16 @@ class _Conversation(ABC):
         print(self.help)
 
     def hint(self) -> None:
-        """The next step. The ladder starts again when the hints turn to another group."""
         belief = self.adviser.belief(self.session, self.blind)
-        group = belief.leads[0].cards if belief.leads else ()
-        level = min(self.hint_level + 1, LAST_LEVEL) if group == self.hinted else 1
-        nudge = give_hint(belief, level)
-        self.hint_level, self.hinted = level, group
-        if level == 1:
+        progress = continue_hints(belief, self.session, self.hints_seen, more=True)
+        self.hints_seen, nudge = progress.seen, progress.hint
+        assert nudge
+        if nudge.level == 1:
             print(nudge.about)
-        print(f"Hint {level} of {LAST_LEVEL}: {nudge.steps[-1]}")
+        print(f"Hint {nudge.level} of {LAST_LEVEL}: {nudge.steps[-1]}")
 
     def odd(self) -> None:
-        if not open_one_aways(self.session.game):
+        if not self.session.game.open_one_aways:
             raise InputError("No guess at an unsolved group has been one away.")
         for card in odd_cards(self.adviser.belief(self.session, self.blind), self.session.game):
             print(card.text)
@@ -166,7 +166,8 @@ class _Conversation(ABC):
         for start in range(0, len(cards), GROUP_SIZE):
             grid.add_row(*(Text(card, "bold") for card in cards[start : start + GROUP_SIZE]))
         self.console.print(grid)
-        print(f"Mistakes left: {game.mistakes_left} of {MISTAKES_ALLOWED}")
+        unsure = " at most (--mistakes sets how many you made earlier)" if game.other_mistakes is None else ""
+        print(f"Mistakes left: {game.mistakes_left} of {MISTAKES_ALLOWED}{unsure}")
 
 
 class AssistedGame(_Conversation):
@@ -255,5 +256,5 @@ class OwnGame(_Conversation):
             self.show_group(group, 0)
         own = result(self.session.game, answer)
         print(f"\n{own.summary}\n\n{own.shared}\n", flush=True)
-        solvers = solver_result(self.adviser, answer)
+        solvers = self.adviser.own_result(answer)
         print("\n".join([solvers.summary, *solvers.rows]))

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from oneaway.cli import board_input as given
+from oneaway.cli import board_input
 from oneaway.cli.solver_options import with_solver_options
+from oneaway.play.adviser import Adviser
 from oneaway.play.wording import listed, percent
 from oneaway.puzzle.board import printable
-from oneaway.puzzle.game import Game
-from oneaway.puzzle.given import board_and_answer
 from oneaway.solvers.options import SolverOptions
 from oneaway.solvers.registry import make_solver
 from oneaway.solvers.solution import Group, Solution
@@ -18,29 +17,30 @@ from oneaway.solvers.solution import Group, Solution
 
 @with_solver_options
 def solve(
-    cards: given.CardsArgument = None,
-    file: given.FileOption = None,
-    date: given.DateOption = None,
-    example: given.ExampleOption = None,
-    correct: given.CorrectOption = None,
-    one_away: given.OneAwayOption = None,
-    wrong: given.WrongOption = None,
+    cards: board_input.CardsArgument = None,
+    file: board_input.FileOption = None,
+    date: board_input.DateOption = None,
+    example: board_input.ExampleOption = None,
+    number: board_input.NumberOption = None,
+    correct: board_input.CorrectOption = None,
+    one_away: board_input.OneAwayOption = None,
+    wrong: board_input.WrongOption = None,
     alternatives: Annotated[int, typer.Option(help="Also show this many next-best answers.")] = 0,
-    as_json: given.JsonOption = False,
+    as_json: board_input.JsonOption = False,
     *,
     options: SolverOptions,
 ) -> None:
     """Group the cards, and say how likely each group is and what to guess next."""
-    board, _ = board_and_answer(given.read_given(cards, file, date, example))
-    board, clues = given.read_clues(board, correct, one_away, wrong)
-    solution = make_solver(options).solve(board, clues, alternatives)
+    start = board_input.read_start(cards, file, date, example, number)
+    game, adviser = board_input.read_game(start, correct, one_away, wrong), Adviser(make_solver(options))
+    solution = adviser.solution(game.board, game.clues, alternatives)
     if as_json:
         print(json.dumps(solution.as_json()))
     elif solution.groups:
+        board_input.warn_of_unknown_cards(adviser.spelling(game))
         _show(solution)
     else:
-        finished = Game(board, clues).won
-        print("Every group is solved." if finished else "The solver gave no answer that can be used.")
+        print("Every group is solved." if game.won else "The solver gave no answer that can be used.")
     if alternatives and not solution.alternatives:
         typer.echo("The solver has no other answer that fits the clues.", err=True)
 

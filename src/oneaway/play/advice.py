@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from oneaway.play.belief import Basis, Belief
 from oneaway.play.wording import listed, percent
-from oneaway.puzzle.board import GROUP_SIZE, Cards
+from oneaway.puzzle.board import Cards
 from oneaway.puzzle.clues import Reply
 from oneaway.puzzle.game import Game
 
@@ -53,19 +53,8 @@ def rate_guess(belief: Belief, game: Game, guess: Sequence[str]) -> Rating:
     return Rating(words=list(cards), source=belief.source, text=text, **stated)
 
 
-def open_one_aways(game: Game) -> list[Cards]:
-    """The "one away" guesses whose three cards that belong together are still in play."""
-    in_play = {game.board.position(card) for card in game.remaining}
-    return [
-        clue.cards
-        for clue in game.clues
-        if clue.reply is Reply.ONE_AWAY
-        and sum(game.board.position(card) in in_play for card in clue.cards) >= GROUP_SIZE - 1
-    ]
-
-
 def odd_cards(belief: Belief, game: Game) -> list[OddCard]:
-    return [_odd_card(belief, cards) for cards in open_one_aways(game)]
+    return [_odd_card(belief, cards) for cards in game.open_one_aways]
 
 
 def _odd_card(belief: Belief, cards: Cards) -> OddCard:
@@ -86,7 +75,10 @@ def outlook(belief: Belief) -> str:
         return "The solver named no group that fits the board and clues."
     if belief.basis is not Basis.PROBABILITIES:
         return "The solver has an answer, but cannot say how sure it is."
-    chances = [percent(belief.chance(lead.cards)) for lead in belief.leads]
-    if len(chances) == 1:
+    if len(belief.leads) == 1:
         return "Only one group is left."
-    return f"The solver's surest group is {chances[0]} likely; the others are {', '.join(chances[1:])}."
+    chances = [belief.chance(lead.cards) for lead in belief.leads]
+    best, worst = percent(max(chances)), percent(min(chances))
+    if best == worst:
+        return f"Each of the solver's groups is {best} likely to be right."
+    return f"The solver's surest group is {best} likely to be right, and its least sure {worst}."

@@ -5,12 +5,14 @@ from functools import lru_cache
 from oneaway.errors import InputError
 from oneaway.play.belief import Basis, Belief, Lead, titled
 from oneaway.play.session import Session
+from oneaway.play.share import GameResult, result
+from oneaway.play.spelling import Spelling, check_spelling
 from oneaway.puzzle.board import Board
 from oneaway.puzzle.clues import Clue, Reply
 from oneaway.puzzle.game import Game
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.solvers.autoplay import autoplay
-from oneaway.solvers.base import Reading, ScoredReading, Solver
+from oneaway.solvers.base import MAX_ALTERNATIVES, Reading, ScoredReading, Solver
 from oneaway.solvers.solution import Solution
 
 KEPT_READINGS = 64
@@ -33,6 +35,8 @@ class Adviser:
         return self.reading(board).solve(clues, alternatives)
 
     def solution(self, board: Board, clues: tuple[Clue, ...], alternatives: int = 0) -> Solution:
+        if not 0 <= alternatives <= MAX_ALTERNATIVES:
+            raise InputError(f"Ask for from 0 to {MAX_ALTERNATIVES} alternatives, not {alternatives}.")
         return self._solve(board, clues, alternatives)
 
     def next_guess(self, session: Session) -> list[str]:
@@ -66,9 +70,13 @@ class Adviser:
             usable.append(Lead(game.solved[-1], titled(group.theme)))
         return Belief.certain(Basis.OPINION, session, usable)
 
-    def own_game(self, puzzle: Puzzle) -> Game:
-        return autoplay(self.reading(puzzle.board()), puzzle)
+    def spelling(self, game: Game) -> Spelling | None:
+        """What to tell the player about cards in play that the solver does not know, if there are any."""
+        reading = self.reading(game.board)
+        return check_spelling(game.remaining, reading.unknown, reading.near_spellings)
 
-    def trained_on(self, puzzle: Puzzle) -> bool:
-        period = self.solver.identity().training_period
-        return bool(period and puzzle.date and period[0] <= puzzle.date <= period[1])
+    def own_result(self, puzzle: Puzzle) -> GameResult:
+        """The solver's own game, played without the answer."""
+        seen = puzzle.digest in self.solver.identity().trained_on
+        player = "The solver, which was trained on this puzzle," if seen else "The solver"
+        return result(autoplay(self.reading(puzzle.board()), puzzle), puzzle, player)

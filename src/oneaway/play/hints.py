@@ -42,12 +42,16 @@ def check_level(level: int) -> None:
         raise InputError(f"A hint's level is from 1 to {LAST_LEVEL}, not {level}.")
 
 
-def give_hint(belief: Belief, level: int) -> Hint:
-    """The kind of link (1), the theme (2), two cards (3), three (4) and the whole of the first group (5)."""
-    check_level(level)
-    if not belief.leads and belief.basis is Basis.OPINION:
+def first_lead(belief: Belief) -> Lead:
+    if not belief.leads:
         raise UnavailableError("The solver named no group that fits the board and clues, so it has no hint.")
-    lead, known = belief.leads[0], belief.basis is Basis.ANSWER
+    return belief.leads[0]
+
+
+def give_hint(belief: Belief, level: int, lead: Lead | None = None) -> Hint:
+    """The kind of link (1), the theme (2), two cards (3), three (4) and all (5) of `lead`, or the first."""
+    check_level(level)
+    lead, known = lead or first_lead(belief), belief.basis is Basis.ANSWER
     cards = _order_of_reveal(belief, lead)
     theme = lead.theme.text if level == LAST_LEVEL else _without_cards(lead)
     no_theme = "The puzzle gives it no title." if known else "The solver cannot put its theme into words."
@@ -82,13 +86,13 @@ def _kind_of_link(theme: Theme, known: bool) -> str:
 
 def _about(belief: Belief, lead: Lead) -> str:
     if belief.basis is Basis.ANSWER:
-        group = "one group" if lead.level is None else f"the {COLOURS[lead.level]} group, the easiest left"
+        easiest = ", the easiest left" if lead == belief.leads[0] else ""
+        group = "one group" if lead.level is None else f"the {COLOURS[lead.level]} group{easiest}"
         return f"From the puzzle's answer, so these hints are true. They are for {group}."
     if belief.basis is Basis.OPINION:
         return "From the solver's first group. This solver cannot say how sure it is."
-    return (
-        f"From the solver's surest group, which is {percent(belief.chance(lead.cards))} likely to be right."
-    )
+    group = "the solver's surest group" if lead == belief.leads[0] else "one of the solver's groups"
+    return f"From {group}, which is {percent(belief.chance(lead.cards))} likely to be right."
 
 
 def _order_of_reveal(belief: Belief, lead: Lead) -> list[str]:

@@ -1,24 +1,26 @@
 """A game in progress, with its answer where that is known."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-import numpy as np
-
 from oneaway.errors import InputError
-from oneaway.puzzle.board import Board
+from oneaway.puzzle.board import Board, Cards, card_key
 from oneaway.puzzle.clues import Clue, Reply
 from oneaway.puzzle.game import Game
 from oneaway.puzzle.puzzle import Category, Puzzle
-from oneaway.search.constraints import search_with_clues
-from oneaway.search.groups import group_table
 
 Move = tuple[Sequence[str], Reply | None]
 
 
 @lru_cache(256)  # the page asks about each position several times
 def _refuse_contradiction(game: Game) -> None:
+    # Imported here, so that a browser can show a new board while numpy is still downloading.
+    import numpy as np
+
+    from oneaway.search.constraints import search_with_clues
+    from oneaway.search.groups import group_table
+
     search_with_clues(game.board, np.zeros(len(group_table(len(game.board)))), game.clues)
 
 
@@ -45,6 +47,12 @@ class Session:
     def clues(self) -> tuple[Clue, ...]:
         return self.game.clues
 
+    def group_id(self, cards: Cards) -> int:
+        """A number for these cards that stays the same when one of them is respelt."""
+        order = [card for group in self.answer.categories for card in group.cards] if self.answer else None
+        keys = set(map(card_key, cards))
+        return sum(1 << at for at, card in enumerate(order or self.board.cards) if card_key(card) in keys)
+
     def after(self, moves: Iterable[Move]) -> "Session":
         """The session after these guesses. A reply of None is left to the answer."""
         game = self.game
@@ -61,7 +69,7 @@ class Session:
     def undone(self) -> "Session":
         if not self.clues:
             raise InputError("There is no guess to undo.")
-        return Session(Game(self.board, self.clues[:-1]), self.answer)
+        return Session(replace(self.game, clues=self.clues[:-1]), self.answer)
 
     @property
     def found(self) -> list[Category]:

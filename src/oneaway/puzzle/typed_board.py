@@ -1,100 +1,230 @@
-"""Boards as people type or paste them: a card per line, a grid, or a separated list."""
+"""Boards as people type or paste them. A line that is not taken as cards is named in a note."""
 
-import csv
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from oneaway.errors import InputError
-from oneaway.puzzle.board import BOARD_SIZES, FULL_BOARD, GROUP_SIZE, Board, printable
+from oneaway.puzzle.board import BOARD_SIZES, FULL_BOARD, GROUP_SIZE, Board, Cards, printable
+from oneaway.puzzle.game import mistakes_made
+from oneaway.puzzle.starting_board import StartingBoard
+from oneaway.puzzle.typed_cards import (
+    KEPT_COMMA,
+    comma_row,
+    fields,
+    is_grid,
+    separator_of,
+    split_at_spaces,
+    split_cards,
+)
+from oneaway.puzzle.typed_groups import TypedGroup, typed_group
 
 MAX_BOARD_TEXT = 20_000
 
-# Likeliest first: a card may hold a comma, but hardly a tab.
-_SEPARATORS = "\t;|,"
-THOUSANDS_COMMA = r"(?<=\d),(?=\d{3}\b)"
-
-_KEPT_COMMA = "\0"  # stands in for a comma that is part of a card
+_GROUPS = FULL_BOARD // GROUP_SIZE
+_MOST_SHOWN = 24
 _EMPTY_ROW = re.compile(r"[\s,;|\"]*|(?=.*[-=]{3})[\s|:=-]*|```\w*|sep=.")
-_FOOTER = re.compile(r"^mistakes (remaining|left)\b", re.I | re.M)  # copied along with the game's grid
-_LIST_MARKER = re.compile(r"([-*•]|\d{1,2}[.)])\s+")
+
+# The game's own words, which are copied along with its grid.
+_INSTRUCTION = re.compile(r"create (four|4) groups of (four|4)\W*", re.I)
+_FOOTER = re.compile(r"^\s*(mistakes (remaining|left)\b|(?=shuffle\s*deselect all))", re.I | re.M)
+_FOOTER_WORDS = re.compile(r"shuffle|deselect all|submit|view results|(out )?of \d|[\W\d]", re.I)
+
 _TITLE_WORD = re.compile(r"\b(connections|puzzle|board|game|today|cards?|words?|col(umn)?)s?(\b|\d)", re.I)
+_ROW_LABEL = re.compile(r"((row|line)\s*)?\d+|row\s*[a-d]|.*\b(cards|words|board|left|remaining)", re.I)
 _TITLE = re.compile(
-    r"""^\#+\s | \w:[\s,;]*$ | \w\s+\#\s?\d | \b\d{4}-\d\d-\d\d\b | \b\d\d?[./]\d\d?[./]\d{4}\b
+    r"""^\#+\s | \w:[\s,;]*$ | \b\d{4}-\d\d-\d\d\b | \b\d\d?[./]\d\d?[./]\d{4}\b
     | \b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\s(\d\d?,?\s)?20\d\d\b
-    | ^(the\s)?(nyt|today.s|daily)\s(connections|puzzle|board)\b | ^connections\s(puzzle|board|game|for)\b
-    | ^create\sfour\sgroups | ^(col(umn)?|word|card)[\s_]?1\W+(col(umn)?|word|card)[\s_]?2""",
+    | ^(the\s)?(nyt|today.s|daily)\s(connections|puzzle|board)\b | ^connections\W+(puzzle|board|game|for)\b
+    | \b(connections|puzzle)\W+(no\W+)?\d | ^(col(umn)?|word|card)[\s_]?1\W+(col(umn)?|word|card)[\s_]?2""",
     re.I | re.X,
 )
+_BYLINE = re.compile(r"(no\.\s?|#)\d+|((edited|constructed) )?by \w+ \w+", re.I)
 
 
-def parse_board(text: str) -> Board:
-    """The board in `text`, with each card as it was typed. Title lines above it are left out."""
+class _Parts(NamedTuple):
+    titles: list[str]
+    solved: list[Cards]
+    in_play: list[str]  # lines
+
+
+def parse_board(text: str) -> StartingBoard:
+    """The board in `text`, with each card as it was typed."""
     if len(text) > MAX_BOARD_TEXT:
         raise InputError(f"A typed board has at most {MAX_BOARD_TEXT:,} characters, and this has more.")
-    if _KEPT_COMMA in text:
+    if KEPT_COMMA in text:
         raise InputError("The board is not plain text; save it as UTF-8.")
-    rows = [line.strip() for line in _FOOTER.split(text.lstrip("\ufeff"))[0].strip().splitlines()]
+    text = text.lstrip("\ufeff")
+    footer = _FOOTER.search(text)
+    body, below = (text[: footer.start()], text[footer.end() :]) if footer else (text, "")
+    rows = [line.strip() for line in body.strip().splitlines()]
     lines = [line for line in rows if not _EMPTY_ROW.fullmatch(line)]
     if not lines:
         raise InputError("There are no cards in the text.")
     set_apart = [number for number, row in enumerate(rows) if not row] == [1] and rows[0] == lines[0]
-    while len(lines) > 1 and _is_title(lines[0], lines[1:]):
-        del lines[0]
-        set_apart = False
-    label, colon, after = lines[0].partition(": ")
-    if colon and _TITLE_WORD.search(label) and not _is_grid([label]) and _is_grid([after]):
-        lines[0] = after  # Cards: OAK, ELM, …
-    if len(lines) > 1 and _count(lines) not in BOARD_SIZES:
-        if (set_apart and _count(lines[1:]) == FULL_BOARD) or _could_be_title(lines[0], lines[1:]):
-            del lines[0]
-        elif _count(lines[1:]) == FULL_BOARD:
-            raise InputError(
-                f"A board has at most 16 cards, but this one has {len(_cards(lines))}; "
-                "if its first line is a title, end that line with a colon."
-            )
-    return Board(_cards(lines))
+
+    titles, lines = _sure_titles(lines)
+    labels, solved, lines = _solved_bands(lines) or _labelled_rows(lines)
+    if not solved and (doubtful := _doubtful_titles(lines, set_apart and not titles)):
+        titles, lines = titles + lines[:doubtful], lines[doubtful:]
+    cards = [card for group in solved for card in group] + _cards(lines)
+
+    left_out = [*titles, *labels, *(line for line in below.splitlines() if _FOOTER_WORDS.sub("", line))]
+    notes = [f"Left out, as not cards: {_shown(left_out)}."] if left_out else []
+    if len(cards) not in BOARD_SIZES:
+        may_be_titled = len(lines) > 1 and _count(lines[1:]) == FULL_BOARD
+        advice = "If the first line is a title, end it with a colon." if may_be_titled else ""
+        raise _miscount(cards, advice, *notes)
+    notes += [f"Taken as already solved: {_shown(group)}." for group in solved]
+    spaced = bool(lines) and split_at_spaces(lines)
+    if spaced:
+        notes.append(f"Each word was read as one card: {_shown(cards)}.")
+    return StartingBoard(Board(cards), None, tuple(solved), _mistakes(below), tuple(notes), spaced)
 
 
-def board_from_arguments(arguments: Sequence[str]) -> Board:
-    """The board from a command line, where an argument is a card, a row or the whole board."""
+def board_from_arguments(arguments: Sequence[str]) -> StartingBoard:
+    """The board from a command line, where each argument is one card."""
+    cards = [argument.strip() for argument in arguments]
+    single_words = not any(" " in card for card in cards)
+    if len(cards) not in BOARD_SIZES:
+        raise _miscount(cards, "Put quotes round a card of several words." if single_words else "")
+    return StartingBoard(Board(cards), split_at_spaces=single_words)
+
+
+def arguments_as_text(arguments: Sequence[str]) -> str | None:
+    """The typed board that a command line holds, unless each argument is one card."""
     if 2 * sum(argument.endswith((",", ";")) for argument in arguments) >= len(arguments):
-        return parse_board(" ".join(arguments))  # a list that the shell cut at its spaces
-    if len(arguments) <= GROUP_SIZE and (len(arguments) == 1 or _is_grid(arguments)):
-        return parse_board("\n".join(arguments))
-    if len(arguments) > FULL_BOARD:
-        raise InputError(
-            f"A board has at most 16 cards, but this one has {len(arguments)}; "
-            "put quotes round a card of several words."
-        )
-    return Board(argument.strip() for argument in arguments)
+        return " ".join(arguments)  # a list that the shell cut at its spaces
+    if len(arguments) <= GROUP_SIZE and (len(arguments) == 1 or is_grid(arguments)):
+        return "\n".join(arguments)
+    return None
 
 
-def _is_title(line: str, rest: list[str]) -> bool:
-    """Whether the line is a title even if the cards would add up with it."""
-    separator = _separator(rest)
-    if separator and len(_fields(line, separator)) == 1:
-        return not (line.endswith(separator) and line.count(separator) == 1)  # else the list runs on
-    if _TITLE.search(line) and not any(map(_TITLE.search, rest[2:])):  # else the cards are dates, say
-        return not _is_grid([line]) or len(rest) >= GROUP_SIZE or bool(_TITLE_WORD.search(line))
-    return bool(_TITLE_WORD.search(line)) and not line.isupper() and all(map(str.isupper, _lettered(rest)))
+def holds_typed_answer(text: str) -> bool:
+    """Whether the text has a line such as `Fish: bass, pike, sole, carp` for each of four groups."""
+    groups = filter(None, map(_labelled, text.splitlines()))
+    return sum(not _ROW_LABEL.fullmatch(group.title) for group in groups) >= _GROUPS
 
 
-def _could_be_title(line: str, rest: list[str]) -> bool:
-    """Whether the line looks unlike the cards below it. One that looks like them is a miscount."""
-    stands_out = _case_differs(line, rest)
-    if not _is_grid(rest):
-        wordy = len(line.split()) > max(2, *(len(card.split()) for card in rest))
-        return _count(rest) in BOARD_SIZES and (stands_out or wordy or bool(_TITLE_WORD.search(line)))
-    if _count(rest) == FULL_BOARD:
-        return stands_out or not _is_grid([line]) or "connections" in line.lower()
-    return stands_out and len(line.split()) < GROUP_SIZE
+def _miscount(cards: Sequence[str], *advice: str) -> InputError:
+    sentences = [
+        f"A board has 16, 12, 8 or 4 cards, but this one has {len(cards)}: {_shown(cards)}.",
+        "Larger boards cannot be solved." if len(cards) > FULL_BOARD + 1 else "",
+        *advice,
+    ]
+    return InputError(" ".join(filter(None, sentences)))
+
+
+def _shown(texts: Sequence[str]) -> str:
+    cut = [printable(text if len(text) <= 40 else f"{text[:39]}…") for text in texts[:_MOST_SHOWN]]
+    return " | ".join(cut) + (" | …" if len(texts) > _MOST_SHOWN else "")
+
+
+def _mistakes(footer: str) -> int | None:
+    """From the number, or the count of dots, after "Mistakes remaining"."""
+    found = re.match(r"[:\s]*(?:(\d)\b|([●•⚫][●•⚫\s]*))", footer)
+    return found and mistakes_made(int(found[1]) if found[1] else len("".join(found[2].split())))
+
+
+def _cards(lines: list[str]) -> list[str]:
+    """Rows of four with commas may stand among lines of one card each, if the board then adds up."""
+    if not lines:
+        return []
+    cards = split_cards(lines)
+    if len(cards) in BOARD_SIZES or separator_of(lines) or is_grid(lines):
+        return cards
+    spread = [card for line in lines for card in comma_row(line) or [line]]
+    return spread if len(spread) in BOARD_SIZES else cards
 
 
 def _count(lines: list[str]) -> int | None:
-    try:
+    with suppress(InputError):
         return len(_cards(lines))
-    except InputError:
-        return None
+    return None
+
+
+def _labelled(line: str) -> TypedGroup | None:
+    """The line's title and cards, unless its colon belongs to a card."""
+    group = None if re.match(r"[\"\[|]|\d+:\d", line) else typed_group(line)
+    return None if group and len(group.cards) > GROUP_SIZE and "," in group.title else group
+
+
+def _solved_bands(lines: list[str]) -> _Parts | None:
+    """The game shows each solved group as a title above its four cards."""
+    parts = _Parts([], [], list(lines))
+    titles, solved, rest = parts
+    while len(rest) > 1 and not comma_row(rest[0]) and not _labelled(rest[1]) and (row := comma_row(rest[1])):
+        titles.append(rest[0])
+        solved.append(tuple(row))
+        del rest[:2]
+    one_title_above_a_grid = len(solved) == 1 and all(map(comma_row, rest))
+    adds_up = _count(rest) == FULL_BOARD - GROUP_SIZE * len(solved)
+    return parts if solved and adds_up and not one_title_above_a_grid else None
+
+
+def _labelled_rows(lines: list[str]) -> _Parts:
+    """Takes the label off `Cards: …` and `Fish: …`. Beside cards in play, a titled group is a solved one."""
+    parts = _Parts([], [], [])
+    groups = [_labelled(line) for line in lines]
+    half_played = any(not group or _ROW_LABEL.fullmatch(group.title) for group in groups)
+    for line, group in zip(lines, groups, strict=True):
+        label, _, after = line.partition(": ")
+        if group:
+            parts.titles.append(group.title)
+            if half_played and len(group.cards) == GROUP_SIZE and not _ROW_LABEL.fullmatch(group.title):
+                parts.solved.append(tuple(group.cards))
+            else:
+                parts.in_play.append(", ".join(f'"{card}"' if "," in card else card for card in group.cards))
+        elif (_ROW_LABEL.fullmatch(label) or _TITLE_WORD.search(label)) and is_grid([after]):
+            parts.titles.append(label)
+            parts.in_play.append(after)
+        else:
+            parts.in_play.append(line)
+    return parts
+
+
+def _sure_titles(lines: list[str]) -> tuple[list[str], list[str]]:
+    """The lines at the top that are no cards, even if the board would add up with them; and the rest."""
+    count = next((n for n, line in enumerate(lines[:-1], 1) if _INSTRUCTION.fullmatch(line)), 0)
+    while count < len(lines) - 1 and _is_title(lines[count], lines[count + 1 :]):
+        count += 1
+    return lines[:count], lines[count:]
+
+
+def _is_title(line: str, rest: list[str]) -> bool:
+    if _labelled(line) and not _TITLE.search(line):
+        return False
+    if _TITLE.search(line) and not any(map(_TITLE.search, rest[2:])):  # else the cards are dates, say
+        return not is_grid([line]) or len(rest) >= GROUP_SIZE or bool(_TITLE_WORD.search(line))
+    if not (separator := separator_of(rest)):
+        capitals = all(map(str.isupper, _lettered(rest[3:] or rest)))
+        return bool(_TITLE_WORD.search(line) or _BYLINE.fullmatch(line)) and capitals and not line.isupper()
+    alone = len(fields(line, separator)) == 1 and not line.endswith(separator)
+    return alone and (_case_differs(line, rest) or all(map(_labelled, rest)))
+
+
+def _doubtful_titles(lines: list[str], set_apart: bool) -> int:
+    """How many lines at the top are titles, given that the board does not add up with them."""
+    if _count(lines) in BOARD_SIZES:
+        return 0
+    for count in range(1, min(len(lines), 6)):
+        top, rest = lines[:count], lines[count:]
+        size = _count(rest)
+        if size in BOARD_SIZES and all(_case_differs(line, rest) for line in top):
+            return count
+        if size == FULL_BOARD and ((set_apart and count == 1) or all(_stands_out(t, rest) for t in top)):
+            return count
+    return 0
+
+
+def _stands_out(line: str, rest: list[str]) -> bool:
+    """Whether the line looks unlike the cards below it. One that looks like them is a miscount."""
+    if "connections" in line.lower() or _BYLINE.fullmatch(line) or _TITLE.search(line):
+        return True
+    if is_grid(rest):
+        return not is_grid([line])
+    return _case_differs(line, rest) or len(line.split()) > max(3, *(len(card.split()) for card in rest))
 
 
 def _lettered(lines: list[str]) -> list[str]:
@@ -104,99 +234,3 @@ def _lettered(lines: list[str]) -> list[str]:
 def _case_differs(line: str, rest: list[str]) -> bool:
     styles = (str.isupper, str.islower, str.istitle)
     return bool(_lettered([line])) and any(all(map(is_, _lettered(rest))) and not is_(line) for is_ in styles)
-
-
-def _is_grid(lines: Sequence[str]) -> bool:
-    """Whether the lines are rows of cards, rather than one card each."""
-    rows = sum(len(re.split(r"[\s,;|]+", line.strip())) >= GROUP_SIZE for line in lines)
-    return 2 * rows >= len(lines)
-
-
-def _separator(lines: list[str]) -> str | None:
-    """The mark that parts the cards in at least half of the lines."""
-    for separator in _SEPARATORS:
-        parted = sum(len(_fields(_without_number_commas(line), separator)) > 1 for line in lines)
-        if 2 * parted >= len(lines):
-            return separator
-    return None
-
-
-def _without_number_commas(line: str) -> str:
-    """20,000 is one card, but 100,200,300,400 is a row."""
-    is_row = re.fullmatch(r"\d+(,(?!000)\d+){3,}", line)
-    return line if is_row else re.sub(THOUSANDS_COMMA, "", line)
-
-
-def _fields(line: str, separator: str) -> list[str]:
-    quote = None if line.count('"') % 2 else '"'  # a lone quote is part of a card
-    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True, quotechar=quote))
-    return [field.strip() for field in row if field.strip()]
-
-
-def _cards(lines: list[str]) -> list[str]:
-    if len(lines) > 1 and all(map(_LIST_MARKER.match, lines)):
-        lines = [_LIST_MARKER.sub("", line, count=1) for line in lines]
-    if lines[0].startswith("[") and lines[-1].endswith("]"):  # a list copied from code
-        quoted = re.findall(r"\"([^\"]*)\"|'([^']*)'", " ".join(lines))
-        if quoted:
-            return [double or single for double, single in quoted]
-        lines = [" ".join(lines)[1:-1]]
-    separator = _separator(lines)
-    if separator == ",":
-        return _comma_separated(lines)
-    if separator:
-        return [card for line in lines for card in _fields(line, separator)]
-    if _is_grid(lines):
-        return _space_separated(lines)
-    return _one_per_line(lines)
-
-
-def _one_per_line(lines: list[str]) -> list[str]:
-    cards = [card for line in lines if (card := line.strip(_SEPARATORS + " "))]
-    all_quoted = all(card[0] == '"' for card in cards if not card.isdigit())
-    # A spreadsheet quotes every card, or only those that hold a separator or a quote.
-    return [
-        card[1:-1].replace('""', '"')
-        if card[0] == card[-1] == '"' and (all_quoted or re.search(r'[,;"]', card[1:-1]))
-        else card
-        for card in cards
-    ]
-
-
-def _comma_separated(lines: list[str]) -> list[str]:
-    def split(kept: str) -> list[str]:
-        rows = (_fields(re.sub(kept, _KEPT_COMMA, line), ",") for line in lines)
-        return [card.replace(_KEPT_COMMA, ",") for row in rows for card in row]
-
-    with_numbers, without = split(THOUSANDS_COMMA), split(r"(?<=\d),(?=000\b)")
-    spaced = sum(line.count(", ") for line in lines) > len(with_numbers) // 2
-    if spaced or (len(without) not in BOARD_SIZES and len(with_numbers) in BOARD_SIZES):
-        return with_numbers
-    return without
-
-
-def _space_separated(lines: list[str]) -> list[str]:
-    """Rows of four, parted by wide gaps or else by every space outside quotes."""
-    if len(lines) == 1:
-        wide, narrow = re.split(r"\s{2,}", lines[0]), _words(lines[0])
-        cards = wide if len(wide) in BOARD_SIZES else narrow
-        if len(cards) > FULL_BOARD:
-            raise _ambiguous(lines[0], len(cards), FULL_BOARD)
-        return cards
-    rows = [wide if len(wide := re.split(r"\s{2,}", line)) == GROUP_SIZE else _words(line) for line in lines]
-    for line, row in zip(lines, rows, strict=True):
-        if len(row) > GROUP_SIZE and [len(other) for other in rows] != [8, 8]:
-            raise _ambiguous(line, len(row), GROUP_SIZE)
-    return [card for row in rows for card in row]
-
-
-def _words(line: str) -> list[str]:
-    return [quoted or word for quoted, word in re.findall(r'["“]([^"”]+)["”]|(\S+)', line)]
-
-
-def _ambiguous(line: str, words: int, cards: int) -> InputError:
-    shown = printable(line if len(line) <= 60 else f"{line[:59]}…")
-    return InputError(
-        f'The line "{shown}" has {words} words for {cards} cards, so spaces do not show where each card '
-        "ends; put commas between the cards."
-    )

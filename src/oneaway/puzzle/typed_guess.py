@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 from oneaway.errors import InputError
 from oneaway.puzzle.board import GROUP_SIZE, MAX_CARD_LENGTH, Board, Cards, card_key, printable
-from oneaway.puzzle.typed_board import THOUSANDS_COMMA
+from oneaway.puzzle.typed_cards import THOUSANDS_COMMA
 
 _MAX_PIECES = 24
 _WRAPPING = " \"'“”‘’[]"

@@ -27,11 +27,11 @@ class InstantSolver(ScoringSolver):
     # Whose weights it runs. A solver that builds on this one has another name, and the same weights.
     trained_as = "instant"
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, *, lexicon_object: Lexicon | None = None, **options: Any) -> None:
         super().__init__(**options)
         given = self.options.weights
         path = Path(given).expanduser() if given else shipped_weights(self.trained_as)
-        self.lexicon, self.weights = Lexicon(), Weights.load(path)
+        self.lexicon, self.weights = lexicon_object or Lexicon(), Weights.load(path)
         if self.weights.solver != self.trained_as:
             raise InputError(f"{path} holds weights for {self.weights.solver}, not for {self.trained_as}.")
         if self.weights.lexicon != self.lexicon.digest:

@@ -1,33 +1,67 @@
-"""The routes."""
+"""The routes: one for each of `play`'s views, and the page's files."""
 
 import asyncio
-from collections.abc import Callable
+import datetime
+import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
+from dataclasses import dataclass
+from functools import cached_property, partial
 from importlib.metadata import version
-from pathlib import Path
-from typing import Any, TypeVar
+from pathlib import PurePath
+from typing import Annotated, Any
 
-from fastapi import FastAPI, Request
-from fastapi.concurrency import run_in_threadpool
+from fastapi import Body, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
+from fastapi.responses import JSONResponse, Response
+from pydantic import PlainValidator
 
 from oneaway.errors import InputError, UnavailableError
+from oneaway.lexicon.store import Lexicon
 from oneaway.play.adviser import Adviser
-from oneaway.play.session import Session
-from oneaway.play.share import solver_result
-from oneaway.puzzle.board import Board, printable
-from oneaway.puzzle.clues import make_clues, restore_solved
-from oneaway.puzzle.given import parse_given
+from oneaway.play.views import VIEWS, View
+from oneaway.play.views.messages import from_json, to_json
+from oneaway.puzzle.archive import fetch_puzzle
+from oneaway.puzzle.board import printable
+from oneaway.puzzle.puzzle import Puzzle
 from oneaway.puzzle.samples import sample_puzzles
 from oneaway.solvers.base import Solver
-from oneaway.web import schema, views
+from oneaway.solvers.solution import Solution
+from oneaway.web.page import STATIC, settings_module
+from oneaway.web.runtimes import READER_FILES, reader_file
 
-STATIC = Path(__file__).with_name("static")
+# Not the system's table, which on Windows may call a script plain text.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 
-T = TypeVar("T")
+
+@dataclass
+class Refusal:
+    """One sentence that names the cause."""
+
+    detail: str
+
+
+class _ServerContext:
+    def __init__(self, solver: Solver) -> None:
+        self.adviser = Adviser(solver)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon()
+
+    def puzzle_of(self, date: datetime.date) -> Puzzle:
+        try:
+            return fetch_puzzle(date)
+        except UnavailableError as error:
+            print(printable(str(error)), file=sys.stderr)  # the details are for whoever runs the server
+            raise UnavailableError(
+                f"Cannot download the puzzle for {date}. Check your connection, or type the cards."
+            ) from None
 
 
 def create_app(solver: Solver) -> FastAPI:
@@ -38,80 +72,69 @@ def create_app(solver: Solver) -> FastAPI:
         # FastAPI's own pages load their code from a CDN, so /docs is a static page here.
         docs_url=None,
         redoc_url=None,
-        responses={"4XX": {"model": schema.Refusal}, "503": {"model": schema.Refusal}},
+        responses={"4XX": {"model": Refusal}, "503": {"model": Refusal}},
         exception_handlers={InputError: _refuse, UnavailableError: _refuse, RequestValidationError: _refuse},
     )
-    adviser = Adviser(solver)
-    # One thread each: solvers are not thread-safe, memory stays flat, and a slow model never holds up the
-    # rules. Downloads wait in the shared pool.
-    solving, ruling = ThreadPoolExecutor(1, "solver"), ThreadPoolExecutor(1, "rules")
-
-    async def on(thread: ThreadPoolExecutor, work: Callable[..., T], *arguments: Any) -> T:
-        return await asyncio.wrap_future(thread.submit(work, *arguments))
-
-    async def session_of(request: schema.GameRequest) -> Session:
-        given = await run_in_threadpool(views.load, request.board)
-        return await on(ruling, views.replay, given, request)
-
-    @app.post("/api/solve", response_model=schema.SolveResponse, response_model_exclude_unset=True)
-    async def solve(request: schema.SolveRequest) -> dict[str, Any]:
-        """Group the cards. The response is what "oneaway solve --json" prints."""
-        board, clues = Board(request.cards), make_clues(request.correct, request.one_away, request.wrong)
-        board = restore_solved(board, clues)
-        return (await on(solving, adviser.solution, board, clues, request.alternatives)).as_json()
-
-    @app.post("/api/board", response_model_exclude_none=True)
-    async def board(request: schema.TextRequest) -> schema.BoardSource:
-        """Read a pasted board or puzzle file."""
-        return views.source_of(await on(ruling, parse_given, request.text, "the text"))
-
-    @app.post("/api/game")
-    async def game(request: schema.GameRequest) -> schema.GameResponse:
-        """Apply the rules to a list of guesses. Unsolved groups stay hidden until the game is over."""
-        return views.game_view(await session_of(request))
-
-    @app.post("/api/advice")
-    async def advice(request: schema.AdviceRequest) -> schema.AdviceResponse:
-        """Hints, ratings and the solver's view for a game in progress."""
-        return await on(solving, views.advice_view, adviser, await session_of(request), request)
-
-    @app.post("/api/solver-game")
-    async def solver_game(request: schema.GameRequest) -> schema.GameResult:
-        """The solver's own game on a puzzle whose answer is known."""
-        puzzle = (await session_of(request)).answer
-        if not puzzle:
-            raise InputError("The solver can play by itself only where the answer is known.")
-        return schema.GameResult(**asdict(await on(solving, solver_result, adviser, puzzle)))
+    context = _ServerContext(solver)
+    # Solvers are not thread-safe, and a slow model or download must not hold up the rules.
+    solving, others = ThreadPoolExecutor(1, "solver"), ThreadPoolExecutor(4, "views")
+    for name, view in VIEWS.items():
+        _add_view(app, name, view, context, solving if view.uses_solver else others)
 
     @app.get("/api/examples")
-    def examples() -> schema.Examples:
-        """How many sample puzzles there are."""
-        return schema.Examples(count=len(sample_puzzles()))
+    def examples() -> dict[str, int]:
+        """How many sample puzzles there are, as "count"."""
+        return {"count": len(sample_puzzles())}
 
-    @app.get("/", include_in_schema=False)
-    def page() -> FileResponse:
-        return FileResponse(STATIC / "index.html")
+    @app.get("/static/settings.js", include_in_schema=False)
+    def settings() -> Response:
+        reader = {name: f"reader/{name}" for name in READER_FILES}
+        return _file("settings.js", settings_module(reader).encode())
 
-    @app.get("/docs", include_in_schema=False)
-    def docs() -> FileResponse:
-        return FileResponse(STATIC / "docs.html")
+    @app.get("/reader/{name}", include_in_schema=False)
+    def reader(name: str) -> Response:
+        if name not in READER_FILES:
+            raise HTTPException(404)
+        try:
+            return _file(name, reader_file(name))
+        except UnavailableError as error:
+            print(printable(str(error)), file=sys.stderr)
+            raise
 
-    app.mount("/static", StaticFiles(directory=STATIC))
+    files = {f"/static/{file.name}": file for file in STATIC.iterdir() if file.is_file()}
+    files |= {"/": STATIC / "index.html", "/docs": STATIC / "docs.html"}
+
+    @app.get("/{path:path}", include_in_schema=False)
+    def page(path: str) -> Response:
+        if not (file := files.get(f"/{path}")):
+            raise HTTPException(404)
+        return _file(file.name, file.read_bytes())
+
     return app
 
 
+def _add_view(app: FastAPI, name: str, view: View, context: _ServerContext, pool: ThreadPoolExecutor) -> None:
+    function, kind = view.function, view.request_type
+
+    async def route(request: Any) -> Response:
+        response = await asyncio.wrap_future(pool.submit(function, context, request))
+        return Response(json.dumps(response, default=to_json), media_type="application/json")
+
+    # Pydantic only describes the request. `from_json` checks it, here as in the browser.
+    checked = PlainValidator(partial(from_json, kind), json_schema_input_type=kind)
+    route.__annotations__["request"] = Annotated[Any, checked, Body()]
+    described = Solution if name == "solve" else view.response_type
+    app.post(f"/api/{name}", name=name, description=function.__doc__, response_model=described)(route)
+
+
+def _file(name: str, content: bytes) -> Response:
+    return Response(content, media_type=_MEDIA_TYPES.get(PurePath(name).suffix, "application/octet-stream"))
+
+
 async def _refuse(_: Request, error: Exception) -> JSONResponse:
-    sentence = _first_problem(error) if isinstance(error, RequestValidationError) else str(error)
-    return JSONResponse({"detail": printable(sentence)}, 503 if isinstance(error, UnavailableError) else 422)
-
-
-def _first_problem(error: RequestValidationError) -> str:
-    problem = error.errors()[0]
-    field = ".".join(map(str, problem["loc"][1:]))[:80]
-    if problem["type"] == "json_invalid" or not field:
-        return "The request must be a JSON object."
-    if problem["type"] == "extra_forbidden":
-        return f"A request cannot set {field}."
-    if problem["type"] == "missing":
-        return f"The request lacks {field}."
-    return f"The field {field} is wrong: {problem['msg'][0].lower()}{problem['msg'][1:]}."
+    if isinstance(error, RequestValidationError):
+        cause = error.errors()[0].get("ctx", {}).get("error")
+        error = cause if isinstance(cause, InputError) else InputError("The request must be a JSON object.")
+    return JSONResponse(
+        {"detail": printable(str(error))}, 503 if isinstance(error, UnavailableError) else 422
+    )

@@ -8,10 +8,15 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from oneaway.puzzle.readers import MAX_FILE_BYTES
+from oneaway.web.page import content_policy
+
 MAX_BODY_BYTES = 64_000
+# A puzzle file is sent as base64, which is a third longer.
+_LARGER_BODIES = {"/api/read": MAX_FILE_BYTES * 4 // 3 + MAX_BODY_BYTES}
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{content_policy()}; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
@@ -52,9 +57,10 @@ class Guard:
         headers = Headers(scope=scope)
         if not self._allows(headers.get("host", "")):
             return await refuse(400, "This server does not answer to that host name.")
-        body = await _read_body(headers, receive)
+        limit = _LARGER_BODIES.get(scope["path"], MAX_BODY_BYTES)
+        body = await _read_body(headers, receive, limit)
         if body is None:
-            return await refuse(413, f"A request holds at most {MAX_BODY_BYTES // 1000} kB.")
+            return await refuse(413, f"A request holds at most {limit // 1000:,} kB.")
         # Another site's page can send a form or plain text here unasked, but not JSON.
         if scope["method"] == "POST" and not headers.get("content-type", "").startswith("application/json"):
             return await refuse(415, "Send the request with Content-Type: application/json.")
@@ -66,14 +72,15 @@ class Guard:
         await self._app(scope, receive_again, send_with_headers)
 
 
-async def _read_body(headers: Headers, receive: Receive) -> bytes | None:
+async def _read_body(headers: Headers, receive: Receive, limit: int) -> bytes | None:
     """The whole body, or None as soon as it proves too long."""
-    if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+    if int(headers.get("content-length", 0)) > limit:
         return None
-    body, more = b"", True
+    body, more = bytearray(), True
     while more:
         message = await receive()
-        body, more = body + message.get("body", b""), message.get("more_body", False)
-        if len(body) > MAX_BODY_BYTES:
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+        if len(body) > limit:
             return None
-    return body
+    return bytes(body)

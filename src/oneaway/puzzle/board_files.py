@@ -1,0 +1,33 @@
+"""Boards from any text that a player may hold: bare cards, or a puzzle file with its answers."""
+
+import re
+
+from oneaway.errors import InputError
+from oneaway.puzzle.puzzle import Puzzle
+from oneaway.puzzle.readers import parse_puzzles
+from oneaway.puzzle.starting_board import StartingBoard
+from oneaway.puzzle.typed_board import holds_typed_answer, parse_board
+
+_PUZZLE_LAYOUT = re.compile(r"\A\s*(\[\s*)?\{|^(?=.*\bword\b).*\bgroup[\W_]?name\b", re.I | re.M)
+_HEADER_LENGTH = 5000
+
+
+def read_boards(text: str, source: str) -> StartingBoard | list[Puzzle]:
+    """The one board in `text`, or its puzzles where there are several to choose from."""
+    text = text.removeprefix("\ufeff")
+    top = text[:_HEADER_LENGTH]
+    if not (_PUZZLE_LAYOUT.search(top) or holds_typed_answer(top)):
+        return parse_board(text)
+    found = parse_puzzles(text, source)
+    if len(found.puzzles) > 1:
+        return found.puzzles
+    return StartingBoard.of(found.puzzles[0], tuple(f"Left out: {problem}" for problem in found.problems[:3]))
+
+
+def decode_text(content: bytes, name: str, most_bytes: int) -> str:
+    if len(content) > most_bytes:
+        raise InputError(f"{name} is larger than the limit of {most_bytes // 10**6:,} MB.")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{name} is not UTF-8 text; save it as UTF-8 (in Excel, CSV UTF-8).") from None

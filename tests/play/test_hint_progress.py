@@ -1,0 +1,33 @@
+from oneaway.play.hint_progress import continue_hints
+
+TREES, HUES = "OAK ELM ASH FIR", "RED TEAL PINK NAVY"
+
+
+def hints(adviser, session, seen=(), more=0):
+    progress = continue_hints(adviser.belief(session), session, seen, more=False)
+    for _ in range(more):
+        progress = continue_hints(adviser.belief(session), session, progress.seen, more=True)
+    return progress
+
+
+def test_hints_stay_with_their_group_when_another_becomes_surer(scoring, session):
+    seen = hints(scoring({TREES: 9, HUES: 7}), session(), more=4).seen
+    later = hints(scoring({TREES: 7, HUES: 9}), session("OAK RED FOOT WON"), seen).hint
+    assert later.level == 4
+    assert set(later.words) < set(TREES.split())
+
+
+def test_a_level_never_passes_to_the_next_group_and_returns_after_an_undo(scoring, session):
+    adviser = scoring({TREES: 9, HUES: 7})
+    seen = hints(adviser, session(), more=7).seen
+    solved = hints(adviser, session(TREES), seen)
+    assert (solved.hint, solved.note) == (None, None)
+    assert hints(adviser, session(TREES), seen, more=1).hint.level == 1
+    assert hints(adviser, session(), seen).hint.level == 5
+
+
+def test_the_player_is_told_when_a_clue_rules_the_hinted_group_out(scoring, session):
+    adviser = scoring({"OAK ELM ASH RED": 9})
+    after = hints(adviser, session("OAK ELM ASH RED"), hints(adviser, session(), more=3).seen)
+    assert after.hint is None
+    assert "no longer" in after.note
