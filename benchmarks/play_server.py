@@ -18,12 +18,11 @@ import time
 import httpx
 import numpy as np
 import psutil
+from play_browser import chromium
 
 from oneaway.puzzle.readers import read_puzzles
 
 GAMES_ALONE, GAMES_IN_PAGE = 30, 12
-CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-CHROMIUM_FLAGS += ["--disable-component-update", "--disable-sync"]
 TIME_A_CLICK = """reply => new Promise(resolve => {
   const said = document.getElementById("said"), start = performance.now();
   new MutationObserver((_, watcher) => {
@@ -31,7 +30,7 @@ TIME_A_CLICK = """reply => new Promise(resolve => {
     watcher.disconnect();
     requestAnimationFrame(() => setTimeout(() => resolve((performance.now() - start) / 1000)));
   }).observe(said, {attributes: true});
-  document.querySelector(`[data-reply=${reply}]`).click();
+  document.querySelector(`#reply-${reply}`).click();
 })"""
 
 
@@ -94,18 +93,16 @@ async def crowd(url, puzzles, server, options):
     print(f"  server memory every {options.seconds / 6:.0f} s, in MB: {megabytes}")
 
 
-def in_page(url, puzzles, chromium):
-    from playwright.sync_api import sync_playwright
-
+def in_page(url, puzzles):
     seconds = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         for puzzle in itertools.islice(puzzles, GAMES_IN_PAGE):
             page.goto(url)
             page.fill("#typed", "\n".join(puzzle.board().cards))
             page.click("#typed-form button")
-            page.click("#next-guess")
-            while page.is_visible("#replies"):
+            while not page.is_visible("#result"):
+                page.click("#next-guess")
                 page.click("text=Select these")
                 guess = page.locator(".tile[aria-pressed=true]").all_text_contents()
                 seconds.append(page.evaluate(TIME_A_CLICK, puzzle.reply(guess)))
@@ -131,8 +128,8 @@ def main():
         try:
             url = server.stdout.readline().split()[1]
             asyncio.run(alone(url, puzzles))
-            if chromium := shutil.which("chromium"):
-                in_page(url, puzzles, chromium)
+            if shutil.which("chromium"):
+                in_page(url, puzzles)
             asyncio.run(crowd(url, puzzles, server, options))
         finally:
             server.terminate()

@@ -1,202 +1,360 @@
-"""The page in real Chromium, found on PATH or at $CHROMIUM."""
+"""The page in a real browser: from `serve`, as a static site, and as that site with its host gone."""
 
+import base64
+import io
 import json
-import os
-import shutil
+import re
+from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from PIL import Image
+from playwright.sync_api import expect
+
+from oneaway.puzzle.samples import sample_puzzles
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=20_000)
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
-FLAGS += ["--disable-component-update", "--disable-sync"]
-PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+PHONE = {"width": 360, "height": 640}
+PUZZLE = sample_puzzles()[0]
+CARDS = list(PUZZLE.board().cards)
+GROUPS = [list(group.cards) for group in PUZZLE.categories]
+MISSES = [list(cards) for cards in zip(*GROUPS, strict=True)]
+# Fails or delays the requests that hold some text, whether they go to the server or to the worker.
+FAULTS = """
+const holds = (body, text) => text && JSON.stringify(body ?? "").includes(text);
+const realFetch = fetch, realPost = Worker.prototype.postMessage;
+window.fetch = async (url, options) => {
+  if (holds(options, window.failing)) throw new TypeError("failed");
+  if (holds(options, window.held)) await new Promise((go) => (window.release = go));
+  return realFetch(url, options);
+};
+Worker.prototype.postMessage = function (message) {
+  if (holds(message, window.failing)) throw new Error("It failed.");
+  if (holds(message, window.held)) window.release = () => realPost.call(this, message);
+  else realPost.call(this, message);
+};"""
+CAPTURE = """<body style="margin: 8px; font: bold 15px sans-serif; text-align: center">
+<p>Create four groups of four!</p>
+<div style="display: grid; grid: repeat(4, 80px) / repeat(4, 1fr); gap: 8px">
+<style>div div {{ display: grid; align-content: center; background: #efefe6; border-radius: 6px }}
+i {{ display: inline-block; width: 16px; height: 16px; margin: 4px; border-radius: 8px; background: #555 }}
+</style><div style="grid-column: span 4; background: #a0c35a">SEASONS<br>SPRING, SUMMER, FALL, WINTER</div>
+{}</div><p style="font-weight: 400">Mistakes Remaining: <i></i><i></i></p>"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    names = filter(None, (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"))
-    path = next(filter(None, map(shutil.which, names)), None)
-    if not path:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
+@pytest.fixture(scope="module", params=["serve", "static", "offline"])
+def opened(request, browser, url, newspaper, file_server):
+    """One tab for all of a host's tests, since starting Python in it takes seconds."""
+    with ExitStack() as host, browser.new_context(viewport=PHONE, has_touch=True) as context:
+        if request.param != "serve":
+            url = host.enter_context(file_server(request.getfixturevalue("site").parents[1])) + "some/path/"
+        context.add_init_script(FAULTS)
+        page = context.new_page()
+        page.goto(url)
+        if request.param == "offline":
+            load_day(page, "2024-05-01")
+            button(page, "New board").click()
+            expect(page.locator("#offline")).to_contain_text("works offline")
+            host.close()
+            page.reload()
+        page.home, page.host, page.faults = url, request.param, []
+        page.on("pageerror", page.faults.append)
+        allowed = (url, f"{newspaper}/archive.json", "data:", "blob:")
+        context.on("request", lambda sent: sent.url.startswith(allowed) or page.faults.append(sent.url))
+        yield page
 
 
 @pytest.fixture
-def visit(browser, url):
-    """Opens a page in a fresh profile. A script error, or a request to anywhere else, fails the test."""
-    faults = []
-
-    def open_page(address=url, **options):
-        page = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options).new_page()
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
-        page.goto(address)
-        return page
-
-    yield open_page
-    for context in browser.contexts:
-        context.close()
-    assert faults == []
+def page(opened, runtime_cache, monkeypatch):
+    """The tab on its first screen. A script error, or a request to anywhere else, fails the test."""
+    monkeypatch.setenv("ONEAWAY_CACHE", str(runtime_cache))
+    opened.set_viewport_size(PHONE)
+    opened.evaluate("localStorage.clear(); window.failing = window.held = null; location.hash = 'x'")
+    opened.evaluate("location.hash = ''")
+    opened.get_by_label("Help with my game").check()
+    opened.faults.clear()
+    yield opened
+    assert opened.faults == []
 
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def paste(page, cards):
-    page.get_by_label("Paste or type the cards").fill("\n".join(cards))
-    button(page, "Start").click()
-    expect(page.locator(".tile")).to_have_text(list(cards))
-    return page
+def settle(page):
+    expect(page.locator("#game")).to_be_visible()
+    expect(page.locator("#said")).to_have_attribute("aria-busy", "false")
+
+
+def press(page, name):
+    button(page, name).click()
+    settle(page)
+
+
+def paste(page, lines):
+    page.get_by_label("Paste or type the cards").fill("\n".join(lines))
+    press(page, "Start")
+
+
+def load_day(page, day):
+    page.get_by_label("Pick a day’s NYT puzzle").fill(day)
+    press(page, "Load that day")
+
+
+def select(page, cards):
+    """Not by Playwright's clicks, of which a whole game takes too many."""
+    page.locator("#deselect").dispatch_event("click")
+    tap = "(tiles, cards) => cards.forEach(card => tiles.find(tile => tile.textContent === card).click())"
+    page.locator(".tile").evaluate_all(tap, list(cards))
 
 
 def guess(page, cards, reply):
-    made = page.locator("#guesses li").count()
-    if button(page, "Deselect").is_enabled():
-        button(page, "Deselect").click()
-    for card in cards:
-        button(page, card).click()
-    button(page, reply).click()
-    expect(page.locator("#guesses li")).to_have_count(made + 1)
+    select(page, cards)
+    press(page, reply)
 
 
-def suggestion(page):
-    expect(page.locator("#said")).to_have_attribute("aria-busy", "false")
-    return page.locator("#suggestion").inner_text().split(", ")
+def hints(page):
+    settle(page)
+    return page.locator("#hints li").count()
 
 
-def test_a_whole_assisted_game_with_undo(visit, puzzle):
-    page = paste(visit(), puzzle.board().cards)
-    expect(page.locator("#outlook")).to_contain_text("surest group")
-    assert not any(card in page.locator("#side").inner_text() for card in puzzle.board().cards)
-    button(page, "Suggest a guess").click()
-    first = suggestion(page)
-    guess(page, first, "One away")
-    assert set(suggestion(page)) != set(first)
-    expect(page.locator("#mistakes")).to_contain_text("Mistakes left: 3")
-    button(page, "Odd one out").click()
-    expect(page.locator("#said")).to_contain_text("the odd one out of")
+def upload(page, name, content, kind="text/plain"):
+    page.locator("#file").set_input_files({"name": name, "mimeType": kind, "buffer": content})
 
-    button(page, "Undo").click()
-    expect(page.locator("#mistakes")).to_contain_text("Mistakes left: 4")
-    assert suggestion(page) == first
-    button(page, "Rate my four").click()
+
+def test_an_assisted_game_shows_only_what_was_just_asked_for(page):
+    paste(page, CARDS)
+    expect(page.locator("#outlook")).to_contain_text("likely")
+    assert not any(card in page.locator("#side").inner_text() for card in CARDS)
+    select(page, GROUPS[0])
+    press(page, "Rate my four")
     expect(page.locator("#rating")).to_contain_text("% correct")
-
+    button(page, GROUPS[0][0]).click()
+    button(page, GROUPS[1][0]).click()
+    expect(page.locator("#rating")).to_have_count(0)
+    press(page, "One away")
+    press(page, "Odd one out")
+    expect(page.locator("#said")).to_contain_text(f"is {GROUPS[1][0]}")
     for found in range(1, 5):
-        suggestion(page)
-        button(page, "Select these").click()
+        expect(page.locator("#suggestion")).to_have_count(0)
+        press(page, "Suggest a guess")
+        press(page, "Select these")
         if found == 4:
-            button(page, "Wrong").click()
-            expect(page.get_by_role("alert")).to_contain_text("contradict")
-        button(page, "Correct").click()
+            press(page, "Wrong")
+            expect(page.locator("#error")).to_contain_text("contradict")
+        press(page, "Correct")
         expect(page.locator("#found li")).to_have_count(found)
-    expect(page.locator("#instruction")).to_have_text("You won with no mistakes.")
+    expect(page.locator("#summary")).to_have_text("You won with 1 mistake.")
 
 
-def test_a_lost_game_on_a_date_shows_the_answer_and_both_grids(visit, puzzle):
-    page = visit()
-    page.get_by_label("Play here").check()
-    page.get_by_label("Pick a day’s NYT puzzle").fill("2024-05-01")
-    button(page, "Load that day").click()
-    yellow, *others = puzzle.categories
-    page.locator("#hint").click()
-    expect(page.locator("#hints")).to_contain_text("these hints are true")
-    assert yellow.title not in page.content()
-    page.locator("#hint").click()
-    expect(page.locator("#hints")).to_contain_text(yellow.title)
-    guess(page, yellow.cards, "Submit")
-    expect(page.locator("#hints")).to_have_count(0)
-    for card in others[2].cards:
-        guess(page, [*others[0].cards[:3], card], "Submit")
-    expect(page.locator("#summary")).to_have_text("You lost, with 1 group found.")
-    expect(page.locator("#found b")).to_have_text([group.title for group in puzzle.categories])
-    expect(page.locator("#found small")).to_have_text(
-        ["yellow", "green, missed", "blue, missed", "purple, missed"]
-    )
-    expect(page.locator("figcaption").last).to_contain_text("The solver")
-    expect(page.get_by_role("img", name="yellow yellow yellow yellow;").first).to_be_visible()
-    button(page, "Copy result").click()
-    expect(page.get_by_role("status")).to_have_text("Result copied.")
-    title, *rows = page.evaluate("navigator.clipboard.readText()").splitlines()
-    assert title == "Connections 2024-05-01"
-    assert ["".join(sorted(row)) for row in rows] == ["🟨🟨🟨🟨", *["🟩🟩🟩🟪"] * 4]
+def test_no_slip_gives_an_extra_hint_and_no_control_moves(page):
+    paste(page, CARDS)
+    places = "all => all.map(one => [one.getBoundingClientRect().x, one.getBoundingClientRect().y])"
+    controls = page.locator(".row button:visible")
+    before = controls.evaluate_all(places)
+    page.evaluate("window.failing = 'next_hint'")
+    for _ in range(2):
+        page.locator("#hint").click()
+        expect(page.locator("#error")).to_be_visible()
+    assert page.locator("#failure").bounding_box()["y"] > page.locator("#hint").bounding_box()["y"] + 44
+    button(page, "Dismiss").click()
+    expect(page.locator("#error")).to_be_hidden()
+    page.evaluate("window.failing = null")
+    double_tap = "one => { one.click(); return new Promise(go => setTimeout(() => go(one.click()), 200)) }"
+    expect(page.locator("#hint")).to_be_enabled()
+    page.locator("#hint").evaluate(double_tap)
+    assert hints(page) == 1
+    for _ in range(2):
+        page.locator("#hint").click()
+    assert hints(page) == 3
+    expect(page.locator("#hints li").first).to_be_in_viewport(ratio=1)
+    guess(page, MISSES[0], "Wrong")
+    assert hints(page) == 3
+    press(page, "Suggest a guess")
+    press(page, "Select these")
+    press(page, "Correct")
+    assert (hints(page), controls.evaluate_all(places)) == (0, before)
+    page.locator("#undo").evaluate(double_tap)
+    assert (hints(page), page.locator("#guesses li").count()) == (3, 1)
 
 
-def test_a_reload_and_a_shared_link_restore_the_game_but_no_spoiler(visit, puzzle):
-    cards = ["CRÈME BRÛLÉE", "20,000", "🌮", "JACK-O’-LANTERN", *puzzle.board().cards[4:]]
-    page = paste(visit(), cards)
+def test_edits_pencil_marks_and_hints_survive_a_reload_but_stay_out_of_the_link(page):
+    cards = ["CRÈME BRÛLÉE", "20,000", "🌮", "SCREEECH", *(card for card in CARDS if card != "SCREECH")][:16]
+    paste(page, cards)
     guess(page, cards[2:6], "Wrong")
-    guess(page, cards[:4], "Correct")
-    button(page, "Solver’s groups").click()
-    expect(page.locator(".listing li")).to_have_count(3)
-    history = page.locator("#guesses").inner_text()
+    link = page.url
+    page.locator("#hint").click()
+    select(page, cards[2:4])
+    button(page, "Pencil purple").click()
+    button(page, cards[0]).drag_to(button(page, cards[5]))
+    button(page, cards[3]).press("Shift+ArrowDown")
+    page.keyboard.press("1")
+    assert page.url == link
+    press(page, "Change to SCREECH")
+    button(page, "20,000").press("e")
+    page.get_by_label("It should say").fill(cards[0])
+    press(page, "Save")
+    expect(page.locator("#edit-dialog")).to_contain_text("twice")
+    page.get_by_label("It should say").fill("30,000")
+    press(page, "Save")
+    arranged = [cards[5], "30,000", cards[2], cards[7], cards[4], cards[0], cards[6], "SCREECH", *cards[8:]]
     page.reload()
-    for restored in (page, visit(page.url)):
-        expect(restored.locator(".tile")).to_have_text(cards[4:])
-        expect(restored.locator("#outlook")).to_be_visible()
-        assert restored.locator("#guesses").inner_text() == history
-        assert restored.locator(".listing").count() == 0
-    expect(visit(page.url[:-30]).get_by_role("alert")).to_contain_text("damaged")
+    expect(page.locator(".tile")).to_have_text(arranged)
+    expect(button(page, "SCREECH")).to_have_attribute("title", "pencilled yellow and purple")
+    expect(page.locator("#guesses")).to_contain_text("SCREECH")
+    assert hints(page) == 1
+    page.evaluate("localStorage.clear(); location.hash = ''")
+    page.go_back()
+    assert hints(page) == 0
 
 
-def test_links_of_the_first_format_still_open(visit, url):
+def test_links_of_the_first_format_still_open(page):
     link = "#eyJ2IjoxLCJtb2RlIjoiYXNzaXN0IiwiYm9hcmQiOnsiY2FyZHMiOlsiQSIsIkIiLCJDIiwiRCJdfSwiZ3Vl"
     link += "c3NlcyI6W3siY2FyZHMiOlsiQSIsIkIiLCJDIiwiRCJdLCJyZXBseSI6ImNvcnJlY3QifV19"
-    expect(visit(url + link).locator("#found li")).to_contain_text("A, B, C, D")
+    follow = "hash => location.hash = hash"
+    page.evaluate(follow, link)
+    expect(page.locator("#found li")).to_contain_text("A, B, C, D")
+    answer = [{"title": group.title, "cards": group.cards} for group in PUZZLE.categories]
+    for count, board in enumerate([{"example": 1}, {"date": "2024-05-01"}, {"answer": answer}], 1):
+        guesses = [{"cards": group, "reply": "correct"} for group in GROUPS[:count]]
+        game = json.dumps({"v": 1, "mode": "game", "board": board, "guesses": guesses})
+        page.evaluate(follow, base64.urlsafe_b64encode(game.encode()).decode().rstrip("="))
+        expect(page.locator("#found b")).to_have_text([group.title for group in PUZZLE.categories[:count]])
+    page.evaluate(follow, link[:-30])
+    expect(page.locator("#error")).to_contain_text("damaged")
 
 
-def test_a_phone_fits_long_cards_and_markup_stays_text(visit, puzzle):
-    long = ["<img src=x onerror=alert(1)>", "INCOMPREHENSIBLE", "THE HUNCHBACK OF NOTRE DAME", "W" * 45]
-    page = paste(visit(**PHONE), [*long, *puzzle.board().cards[4:]])
-    boxes = [tile.bounding_box() for tile in page.locator(".tile").all()]
-    assert len({box["x"] for box in boxes}) == len({box["y"] for box in boxes}) == 4
-    assert min(min(box["width"], box["height"]) for box in boxes) >= 44
-    overflows = (
-        "all => all.filter(e => e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight).length"
-    )
-    assert page.locator(".tile").evaluate_all(overflows) == 0
-    expect(button(page, "Correct")).to_be_in_viewport(ratio=1)
-    button(page, "Solver’s groups").tap()
-    expect(page.locator(".listing")).to_contain_text(long[0])
-    expect(page.locator(".listing")).to_be_in_viewport(ratio=1)
-    guess(page, long, "Correct")
-    expect(page.locator("#found")).to_contain_text(long[0])
-    assert page.locator("main img").count() == 0
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_a_player_joins_half_way(page):
+    paste(page, GROUPS[1] + GROUPS[2] + GROUPS[3])
+    expect(page.locator("#mistakes")).to_contain_text("up to 4")
+    press(page, "Add earlier mistakes and guesses")
+    page.get_by_label("Mistakes made before").select_option("2")
+    settle(page)
+    page.get_by_label("Add an earlier guess").fill(", ".join([*GROUPS[1][:3], GROUPS[0][0]]).lower())
+    page.get_by_label("Its reply").select_option("One away")
+    press(page, "Add")
+    press(page, "Done")
+    expect(page.locator("#guesses li")).to_contain_text("One away")
+    for group in GROUPS[1:]:
+        guess(page, group, "Correct")
+    expect(page.locator("#summary")).to_have_text("You won with 2 mistakes.")
 
 
-def test_a_file_is_played_by_keyboard_alone(visit, puzzle):
-    page = visit()
+def test_the_last_day_chosen_opens_and_a_loss_stays_on_screen(page):
+    page.get_by_label("Play here").check()
+    page.get_by_label("Pick a day’s NYT puzzle").fill("2024-05-03")
+    button(page, "Load that day").click()
+    expect(page.locator("#error")).to_contain_text("no puzzle for 2024-05-03")
+    page.evaluate("window.held = '2024-05-04'")
+    page.get_by_label("Pick a day’s NYT puzzle").fill("2024-05-04")
+    button(page, "Load that day").click()
+    expect(page.locator("#status")).to_contain_text("Loading the puzzle for 2024-05-04")
+    load_day(page, "2024-05-01")
+    page.evaluate("release()")
+    page.locator("#hint").click()
+    expect(page.locator("#hints")).to_contain_text("these hints are true")
+    assert PUZZLE.categories[0].title not in page.content()
+    guess(page, GROUPS[0], "Submit")
+    for card in GROUPS[3]:
+        guess(page, [*GROUPS[1][:3], card], "Submit")
+    expect(page.locator("#name")).to_have_text("Wed 1 May 2024")
+    expect(page.locator("#summary")).to_have_text("You lost, with 1 group found.")
+    expect(page.locator("#summary")).to_be_in_viewport(ratio=1)
+    remarks = ["yellow", "green, missed", "blue, missed", "purple, missed"]
+    expect(page.locator("#found small")).to_have_text(remarks)
+    expect(page.locator("figcaption").last).to_contain_text("The solver")
+    page.evaluate("() => { navigator.clipboard.writeText = async (text) => (window.copied = text) }")
+    button(page, "Copy result").click()
+    assert page.evaluate("copied").splitlines()[:3] == ["Connections 2024-05-01", "🟨🟨🟨🟨", "🟩🟩🟩🟪"]
+
+
+def test_a_large_file_of_several_puzzles_is_played_by_keyboard_in_a_small_window(page):
+    page.set_viewport_size({"width": 960, "height": 650})
     page.get_by_label("Play here").press("Space")
-    text = json.dumps({"answers": [{"group": g.title, "members": g.cards} for g in puzzle.categories]})
-    with page.expect_file_chooser() as chooser:
-        button(page, "Open a file").press("Enter")
-    chooser.value.set_files({"name": "p.json", "mimeType": "application/json", "buffer": text.encode()})
-    for left, group in zip((16, 12, 8, 4), puzzle.categories, strict=True):
-        expect(page.locator(".tile")).to_have_count(left)
+    upload(page, "board.csv", "CAFÉ, TEA, MILK, COLA".encode("cp1252"))
+    expect(page.locator("#error")).to_contain_text("not UTF-8")
+    records = [
+        {
+            "date": f"2020-01-0{day}",
+            "answers": [{"group": g.title, "members": g.cards} for g in one.categories],
+        }
+        for day, one in zip((2, 1), sample_puzzles(), strict=False)
+    ]
+    upload(page, "archive.json", json.dumps(records[::-1]).encode() + b" " * 200_000)
+    page.get_by_label("Puzzle", exact=True).select_option("Thu 2 Jan 2020")
+    press(page, "Open this one")
+    expect(page.locator("#name")).to_have_text("Thu 2 Jan 2020")
+    page.keyboard.press("h")
+    assert (hints(page), page.evaluate("scrollY")) == (1, 0)
+    for group in GROUPS:
         cards = page.locator(".tile").all_inner_texts()
-        for row, column in (divmod(cards.index(card), 4) for card in group.cards):
+        for row, column in (divmod(cards.index(card), 4) for card in group):
             for key in ["Home", *["ArrowDown"] * row, *["ArrowRight"] * column, "Space"]:
                 page.keyboard.press(key)
         page.keyboard.press("g")
+        settle(page)
     expect(page.locator("#result")).to_be_focused()
-    expect(page.locator("#summary")).to_have_text("You won with no mistakes.")
+    expect(page.locator("#result")).to_have_css("outline-style", "solid")
 
 
-def test_a_bad_board_keeps_what_was_typed_and_dark_mode_is_remembered(visit):
-    page = visit(color_scheme="dark")
-    page.locator("#typed").fill("A, B, C")
+def test_typed_cards_are_checked_and_long_ones_stay_legible_text(page):
+    typed = page.get_by_label("Paste or type the cards")
+    typed.fill(" ".join(["ICE CREAM", *CARDS[:14]]))
     button(page, "Start").click()
-    expect(page.get_by_role("alert")).to_contain_text("has 3")
-    expect(page.locator("#typed")).to_have_value("A, B, C")
-    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 20, 19)")
-    button(page, "Dark mode").press("Enter")
+    expect(page.locator("#to-check")).to_contain_text("ICE CREAM may be one card or two")
+    expect(typed).to_have_value(re.compile("^ICE\nCREAM\n"))
+    long = ["<img src=x onerror=alert(1)>", "INCOMPREHENSIBLE", "THE HUNCHBACK OF NOTRE DAME", "__proto__"]
+    paste(page, ["My cards:", *long, *CARDS[4:]])
+    expect(page.locator("#notes")).to_contain_text("Left out, as not cards: My cards:")
+    faults = """all => all.filter(text => {
+      const [inner, outer] = [text, text.parentNode].map(one => one.getBoundingClientRect());
+      return parseFloat(text.style.fontSize) < 12 || inner.width > outer.width || inner.height > outer.height
+        || text.scrollWidth > text.clientWidth;
+    }).map(text => text.textContent)"""
+    assert page.locator(".tile span").evaluate_all(faults) == []
+    select(page, long)
+    button(page, "Pencil blue").click()
+    button(page, "Pencil blue").click()
+    press(page, "Correct")
+    expect(page.locator("#found")).to_contain_text(long[0])
+    assert page.locator("main img").count() == 0
+    assert page.evaluate("[document.documentElement.scrollWidth, document.body.scrollHeight]") == [360, 640]
+
+
+def test_a_dropped_screenshot_gives_the_cards_solved_rows_and_mistakes(page):
+    cards = ["OAK", "ELM", "ICE CREAM", "FIR", "RED", "TEAL", "PINK", "NAVY", "ONE", "TWO", "SIX", "ZXQVAB"]
+    with page.context.new_page() as game:
+        game.set_content(CAPTURE.format("".join(f"<div>{card}</div>" for card in cards)))
+        picture = game.screenshot()
+    Image.effect_noise((300, 400), 40).save(noise := io.BytesIO(), "PNG")
+    upload(page, "holiday.png", noise.getvalue(), "image/png")
+    expect(page.locator("#error")).to_have_text("There is no Connections board in that picture.")
+    drop = """bytes => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "game.png", { type: "image/png" }));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    }"""
+    page.evaluate(drop, list(picture))
+    settle(page)
+    assert page.locator(".tile").all_inner_texts()[:11] == cards[:11]
+    expect(page.locator("#found")).to_contain_text("SPRING, SUMMER, FALL, WINTER")
+    expect(page.locator("#mistakes")).to_contain_text("Mistakes left: 2")
+    expect(page.locator(".tile").last).to_have_attribute("title", "check its spelling")
+
+
+def test_choices_are_remembered_and_the_api_page_leads_back_to_the_game(page):
+    if page.host != "serve":
+        pytest.skip("only the server has an API")
+    page.get_by_label("Play here").check()
+    page.get_by_label("Example", exact=True).select_option("Example 7")
+    button(page, "Dark mode").click()
+    press(page, "Try an example")
+    button(page, "New board").click()
     page.reload()
-    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(page.get_by_label("Play here")).to_be_checked()
+    expect(page.get_by_label("Example", exact=True)).to_have_value("8")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 20, 19)")
     page.get_by_role("link", name="API").click()
     expect(page.get_by_role("heading", name="POST /api/solve", exact=True)).to_be_visible()
+    page.get_by_role("link", name="Back to the game").click()
+    expect(page.locator("#name")).to_have_text("Example 7")

@@ -6,6 +6,7 @@ COMMANDS = {
     "hint": "hint:hint",
     "play": "play:play",
     "serve": "serve:serve",
+    "site": "site:site",
     "eval": "evaluate:evaluate",
     "grid": "grid:grid",
     "report": "report:report",

@@ -89,7 +89,7 @@ def create_app(solver: Solver) -> FastAPI:
     @app.get("/static/settings.js", include_in_schema=False)
     def settings() -> Response:
         reader = {name: f"reader/{name}" for name in READER_FILES}
-        return _file("settings.js", settings_module(reader).encode())
+        return _file("settings.js", settings_module("../", reader).encode())
 
     @app.get("/reader/{name}", include_in_schema=False)
     def reader(name: str) -> Response:

@@ -22,7 +22,7 @@ def content_policy(*also_connect: str) -> str:
     return f"default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src {connect}; base-uri 'none'"
 
 
-def settings_module(reader: dict[str, str], site: dict[str, Any] | None = None) -> str:
+def settings_module(root: str, reader: dict[str, str], site: dict[str, Any] | None = None) -> str:
     """settings.js, through which the page learns the game's constants and where its files are."""
     settings = {
         "groupSize": GROUP_SIZE,
@@ -33,6 +33,7 @@ def settings_module(reader: dict[str, str], site: dict[str, Any] | None = None) 
         "replies": {reply.value: reply.spoken.capitalize() for reply in Reply},
         "examples": len(sample_puzzles()),
         "maxFileBytes": MAX_FILE_BYTES,
+        "root": root,  # from the scripts' folder to the one that the other paths start from
         "reader": reader,
         "site": site,
     }

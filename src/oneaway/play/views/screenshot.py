@@ -89,7 +89,9 @@ def _settle(lexicon: "Lexicon", readings: list[ReadText]) -> tuple[str, bool]:
         return "", False
     best = max(scores, key=scores.__getitem__)
     agreed = len(readings) > 1 and all(printable(one.text).upper() == best for one in readings)
-    return best, _is_known(lexicon, best) and (scores[best] >= _SURE + _KNOWN_BONUS or agreed)
+    rivals = any(other != best and score >= _SURE + _KNOWN_BONUS for other, score in scores.items())
+    sure = agreed or (scores[best] >= _SURE + _KNOWN_BONUS and not rivals)
+    return best, sure and _is_known(lexicon, best)
 
 
 def _spellings(text: str) -> list[str]:

@@ -1,6 +1,8 @@
 // Shows the OpenAPI description, with no code from elsewhere.
 
-import { $, element, request } from "./dom.js";
+import { request } from "./backend.js";
+import { $, element } from "./dom.js";
+import { lastAddress } from "./saved.js";
 
 const code = (text) => element("code", {}, text);
 
@@ -10,7 +12,7 @@ function type(schema) {
   if (name) return [element("a", { href: `#${name}` }, name)];
   if (schema.anyOf) return schema.anyOf.flatMap((one, index) => [index ? " or " : "", ...type(one)]);
   if (schema.enum) return [schema.enum.map((value) => JSON.stringify(value)).join(" | ")];
-  return schema.type === "array" ? ["list of ", ...type(schema.items)] : [schema.type];
+  return schema.type === "array" ? ["list of ", ...type(schema.items)] : [schema.type ?? "anything"];
 }
 
 function route(path, method, { description, requestBody, responses }) {
@@ -36,6 +38,7 @@ function shape(name, schema) {
   return element("section", { id: name }, element("h2", {}, name), element("p", {}, schema.description), fields);
 }
 
+$("back").hash = lastAddress() ?? "";
 const { paths, components } = await request("openapi.json");
 for (const [path, methods] of Object.entries(paths)) {
   for (const [method, about] of Object.entries(methods)) $("api").append(route(path, method, about));

@@ -8,18 +8,20 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
-export const listed = (cards) => cards.join(cards.some((card) => card.includes(",")) ? "; " : ", ");
-
-/** POST `body`, or GET without one. A refusal throws the server's own sentence. */
-export async function request(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path, body && post).catch(() => {
-    throw new Error("The server is not answering. Is oneaway serve still running?");
+/** Gives `parent` these children. Those that it has already stay, and so keep their focus and stay quiet. */
+export function fill(parent, ...children) {
+  const old = [...parent.childNodes];
+  const wanted = children.filter((child) => child).map((child) => {
+    const node = typeof child === "string" ? new Text(child) : child;
+    const same = old.findIndex((other) => other.isEqualNode(node));
+    return same < 0 ? node : old.splice(same, 1)[0];
   });
-  if (response.ok) return response.json();
-  const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.detail ?? `The server failed with status ${response.status}.`);
+  for (const node of old) node.remove();
+  wanted.forEach((node, at) => parent.childNodes[at] === node || parent.insertBefore(node, parent.childNodes[at]));
 }
+
+export const options = (labels, values = [...labels.keys()]) =>
+  labels.map((label, at) => element("option", { value: values[at] }, label));
 
 /** Browsers offer the clipboard API only over HTTPS or loopback, so a phone needs the older way. */
 export async function copy(text) {

@@ -1,292 +1,98 @@
-// The page's state, and what each control does to it.
+// Starts the page: joins its controls and events to the actions, and the state to the drawing.
 
-import { $, copy, element, listed, request } from "./dom.js";
-import * as link from "./link.js";
-import { REPLIES, adviceBlocks, emojiGrid, groupBand, guessRow } from "./panels.js";
-import { Tiles } from "./tiles.js";
+import * as act from "./actions.js";
+import { python } from "./backend.js";
+import { CONTROLS, DRAWN_BUTTONS, press } from "./controls.js";
+import { $ } from "./dom.js";
+import { draw, drawFixedParts } from "./draw.js";
+import { keepOffline } from "./offline.js";
+import { lastAddress } from "./saved.js";
+import { drawWith, prefer, state, update } from "./state.js";
 
-const LAST_HINT = 5;
-const MISTAKE_DOTS = 4;
-const TEXTS = {
-  assist: {
-    instruction: "Tap the four cards you guessed, then mark the game’s reply.",
-    keys: "In the grid: arrows move, Space selects, C / O / W marks the reply, H hints, U undoes.",
-  },
-  game: {
-    instruction: "Find four groups of four.",
-    keys: "In the grid: arrows move, Space selects, G submits the guess, H hints.",
-  },
-};
-
-let saved = null; // what the link holds: {mode, board, guesses}
-let game = null; // the server's account of it
-let asked = {}; // the advice that the player has asked for; never saved, so a link spoils nothing
-let latestAdvice = 0;
-let earlyAdvice = null;
-let moving = false;
-let statusTimer;
-
-const tiles = new Tiles($("tiles"), () => game && enableControls());
-const position = () => ({ board: saved.board, guesses: saved.guesses });
-const assisting = () => saved.mode === "assist";
-
-function say(text) {
-  clearTimeout(statusTimer);
-  $("status").textContent = text;
-  statusTimer = setTimeout(() => $("status").replaceChildren(), 2000);
-}
-
-/** Runs an action, and shows its failure. A failed action changes nothing. */
-async function attempt(action, ...values) {
-  $("error").replaceChildren();
+async function attempt(action) {
+  if (state.error) update({ error: null });
   try {
-    await action(...values);
+    await action();
   } catch (error) {
-    $("error").textContent = error.message;
+    update({ error: error.message });
   }
 }
 
 function on(target, type, action) {
   (typeof target === "string" ? $(target) : target).addEventListener(type, (event) => {
     if (type === "submit") event.preventDefault();
-    attempt(action, event);
+    attempt(() => action(event));
   });
 }
 
-// Drawing
+drawFixedParts();
+drawWith(draw);
 
-function showScreen(playing) {
-  $("setup").hidden = playing;
-  for (const id of ["game", "side", "copy-link", "new-board"]) $(id).hidden = !playing;
-}
-
-function draw() {
-  showScreen(true);
-  const lostWithAnswer = game.missed.length > 0 && !assisting();
-  const missed = lostWithAnswer ? game.missed.map((group) => groupBand(group, true)) : [];
-  $("instruction").textContent = game.over ? game.result.summary : TEXTS[saved.mode].instruction;
-  $("keys").textContent = game.over ? "" : TEXTS[saved.mode].keys;
-  $("found").replaceChildren(...game.found.map((group) => groupBand(group)), ...missed);
-  tiles.show(lostWithAnswer ? [] : game.remaining, !game.over);
-  $("mistakes-text").textContent = `Mistakes left: ${game.mistakes_left}`;
-  const dot = (_, index) => element("i", { class: index < game.mistakes_left ? "left" : "" });
-  $("dots").replaceChildren(...Array.from({ length: MISTAKE_DOTS }, dot));
-  $("guesses").replaceChildren(...game.guesses.map(guessRow));
-  $("summary").textContent = game.result?.summary;
-  $("grids").replaceChildren(game.result?.rows.length ? emojiGrid("Your game", game.result.rows) : "");
-  const shown = {
-    replies: assisting() && !game.over,
-    submit: !assisting() && !game.over,
-    undo: assisting(),
-    shuffle: !game.over,
-    deselect: !game.over,
-    history: game.guesses.length > 0,
-    result: game.over && game.known,
-    advice: !game.over || (assisting() && !game.won),
-    "blind-label": game.known,
-  };
-  for (const [id, visible] of Object.entries(shown)) $(id).hidden = !visible;
-  enableControls();
-}
-
-function enableControls() {
-  const ready = tiles.selected.length === 4;
-  for (const button of [...$("replies").children, $("submit"), $("rate")]) button.disabled = !ready;
-  $("deselect").disabled = !tiles.selected.length;
-  $("undo").disabled = !game.guesses.length;
-  $("odd").disabled = !game.open_one_away;
-  $("next-guess").disabled = game.over;
-  $("hint").textContent = asked.hint && asked.hint < LAST_HINT ? "Next hint" : "Hint";
-  $("odd").ariaPressed = String(Boolean(asked.odd));
-  $("next-guess").ariaPressed = String(Boolean(asked.nextGuess));
-  $("groups").ariaPressed = String(Boolean(asked.groups));
-}
-
-// Talking to the server
-
-function choose(cards) {
-  tiles.select(cards);
-  tiles.focus();
-  $("game").scrollIntoView({ block: "nearest" });
-}
-
-function adviceQuery({ mode, board, guesses }, { hint = 0, odd = false, nextGuess, groups }, rate = null) {
-  const wanted = { outlook: mode === "assist", next_guess: nextGuess, groups };
-  const show = Object.keys(wanted).filter((name) => wanted[name]);
-  return { board, guesses, blind: $("blind").checked, hint, odd, rate, show };
-}
-
-/** Asks for the advice that will most likely follow a move, while the move is still being checked. */
-function askEarly(next) {
-  const body = adviceQuery(next, { nextGuess: asked.nextGuess });
-  earlyAdvice = { body, response: request("api/advice", body) };
-  earlyAdvice.response.catch(() => {}); // a refused move reports its own error
-}
-
-/** Fetches and shows the advice. Of several requests in flight, only the latest counts. */
-async function advise(changes = {}, rate = null) {
-  asked = { ...asked, ...changes };
-  enableControls();
-  const mine = ++latestAdvice;
-  const body = adviceQuery(saved, { ...asked, nextGuess: asked.nextGuess && !game.over }, rate);
-  const early = JSON.stringify(body) === JSON.stringify(earlyAdvice?.body) && earlyAdvice.response;
-  earlyAdvice = null;
-  const said = $("said");
-  said.ariaBusy = "true";
-  if (!said.children.length && body.show.length) said.append(element("p", { class: "note" }, "Thinking…"));
-  let advice = {};
-  try {
-    if (!$("advice").hidden) advice = await (early || request("api/advice", body));
-  } finally {
-    if (mine === latestAdvice) {
-      said.replaceChildren(...adviceBlocks(advice, choose));
-      said.ariaBusy = "false";
-    }
-  }
-}
-
-/** Advice that the player asked for just now, which on a phone may lie below the fold. */
-async function ask(changes, rate) {
-  await advise(changes, rate);
-  $("said").scrollIntoView({ block: "nearest" });
-}
-
-async function compareWithSolver() {
-  const finished = game;
-  const { summary, rows } = await request("api/solver-game", position());
-  if (game === finished) $("grids").append(emojiGrid(summary, rows));
-}
-
-/** Moves to `next` if the rules allow it. Hints start again, since the surest group may have changed. */
-async function enter(next, afterDrawing) {
-  if (moving) return;
-  moving = true;
-  try {
-    const checked = request("api/game", { board: next.board, guesses: next.guesses });
-    if (next.mode === "assist") askEarly(next);
-    game = await checked;
-  } finally {
-    moving = false;
-  }
-  const sameGroup = game.known && !$("blind").checked && game.found.length === asked.found;
-  asked = { nextGuess: asked.nextGuess, hint: sameGroup ? asked.hint : 0, found: game.found.length };
-  saved = { ...next, guesses: game.guesses };
-  draw();
-  afterDrawing();
-  await Promise.all([advise(), game.over && game.known && compareWithSolver()]);
-}
-
-function open(next, remember) {
-  asked = {};
-  return enter(next, () => {
-    $("said").replaceChildren();
-    tiles.select([]);
-    if (remember) history.pushState(null, "", link.encode(saved));
-    if (remember) tiles.focus();
-  });
-}
-
-function move(guesses, afterDrawing) {
-  return enter({ ...saved, guesses }, () => {
-    history.replaceState(null, "", link.encode(saved));
-    afterDrawing();
-    if (!game.over) tiles.focus();
-    else $(game.known ? "result" : "undo").focus({ preventScroll: true });
-  });
-}
-
-function guess(reply) {
-  return move([...saved.guesses, { cards: tiles.selected, reply }], () => {
-    const made = game.guesses.at(-1);
-    if (made.reply === "correct") $("found").lastChild.classList.add("new");
-    else tiles.shake();
-    if (assisting() || game.over) tiles.select([]);
-    say(`${REPLIES[made.reply]}. ${game.result?.summary ?? `Mistakes left: ${game.mistakes_left}.`}`);
-  });
-}
-
-function undo() {
-  const { cards } = saved.guesses.at(-1);
-  return move(saved.guesses.slice(0, -1), () => {
-    tiles.select(cards);
-    say(`Took back ${listed(cards)}.`);
-  });
-}
+for (const id of Object.keys(CONTROLS)) on(id, "click", () => press(id));
+document.addEventListener("click", ({ target: { dataset } }) => {
+  if (dataset.does) attempt(() => DRAWN_BUTTONS[dataset.does](...JSON.parse(dataset.with)));
+  if ("closes" in dataset) update({ dialog: null, error: null });
+});
+document.addEventListener("keydown", (event) => {
+  const { key, target, ctrlKey, metaKey, altKey, repeat } = event;
+  if (key === "Escape" && state.error) update({ error: null });
+  const id = Object.keys(CONTROLS).find((name) => key && CONTROLS[name].key === key.toLowerCase());
+  if (!id || !target.closest("#game, #side") || ctrlKey || metaKey || altKey || repeat) return;
+  event.preventDefault();
+  attempt(() => press(id, true));
+});
 
 // Choosing a board
 
-function start(board) {
-  const { value: mode } = document.querySelector("[name=mode]:checked");
-  if (mode === "game" && board.cards) {
-    throw new Error("These cards come with no answer to play against. Choose “Help with my game”.");
+for (const radio of document.getElementsByName("mode")) on(radio, "change", () => prefer({ mode: radio.value }));
+$("typed").addEventListener("input", () => prefer({ typed: $("typed").value }));
+on("example", "change", () => prefer({ example: Number($("example").value) }));
+on("typed-form", "submit", () => act.startTyped($("typed").value));
+on("date-form", "submit", () => act.startDay($("date").value));
+on("example-form", "submit", () => act.startExample(state.preferences.example));
+on("choice-form", "submit", () => act.startChoice(Number($("choice").value) + 1));
+on("resume", "click", () => location.assign(lastAddress()));
+on(window, "popstate", act.followAddress);
+
+for (const id of ["file", "picture"]) {
+  on(id, "change", ({ target }) => {
+    const [file] = target.files;
+    target.value = "";
+    return file && act.startFile(file);
+  });
+}
+
+function openFileFrom(event, { files: [file], types }) {
+  // Cells copied from a spreadsheet come as both text and a picture.
+  if (!file || (event.type === "paste" && types.includes("text/plain") && event.target.matches("textarea, input"))) {
+    return;
   }
-  return open({ mode, board, guesses: [] }, true);
+  event.preventDefault();
+  attempt(() => act.startFile(file));
 }
 
-const startFromText = async (text) => start(await request("api/board", { text }));
-
-async function followLink() {
-  showScreen(false);
-  if (location.hash) await open(link.decode(location.hash), false);
-}
-
-on("typed-form", "submit", () => startFromText($("typed").value));
-on("date-form", "submit", () => start({ date: $("date").value }));
-on("open-file", "click", () => $("file").click());
-on("file", "change", async ({ target }) => {
-  const text = await target.files[0].text();
-  target.value = "";
-  await startFromText(text);
-});
-on("example", "click", async () => {
-  const { count } = await request("api/examples");
-  await start({ example: 1 + Math.floor(Math.random() * count) });
-});
-on("new-board", "click", () => {
-  history.pushState(null, "", location.pathname);
-  showScreen(false);
-  $("typed").focus();
-});
-on(window, "popstate", followLink);
+document.addEventListener("paste", (event) => openFileFrom(event, event.clipboardData));
+document.addEventListener("drop", (event) => openFileFrom(event, event.dataTransfer));
+document.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+// The reader starts while the player is still picking the picture.
+$("open-picture").addEventListener("click", () => act.reader.start());
 
 // Playing
 
-for (const button of $("replies").children) on(button, "click", () => guess(button.dataset.reply));
-on("submit", "click", () => guess(null));
-on("undo", "click", undo);
-on("shuffle", "click", () => tiles.shuffle());
-on("deselect", "click", () => choose([]));
-on("hint", "click", () => ask({ hint: Math.min((asked.hint ?? 0) + 1, LAST_HINT) }));
-on("rate", "click", () => ask({}, tiles.selected));
-on("odd", "click", () => ask({ odd: !asked.odd }));
-on("next-guess", "click", () => ask({ nextGuess: !asked.nextGuess }));
-on("groups", "click", () => ask({ groups: !asked.groups }));
-on("blind", "change", () => ask({ hint: 0, odd: false }));
-on("copy-link", "click", () => copy(location.href).then(() => say("Link copied.")));
-on("copy-result", "click", async () => {
-  await copy([game.result.title, ...game.result.rows].join("\n"));
-  say("Result copied.");
-});
-on("error", "click", () => $("error").replaceChildren());
-$("tiles").addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey, repeat }) => {
-  const [c, o, w] = $("replies").children;
-  const button = { c, o, w, g: $("submit"), h: $("hint"), u: $("undo") }[key.toLowerCase()];
-  if (button && !button.closest("[hidden]") && !(ctrlKey || metaKey || altKey || repeat)) button.click();
-});
-
-function setTheme(theme) {
-  if (theme) document.documentElement.dataset.theme = theme;
-  $("theme").ariaPressed = String(theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+on("blind", "change", () => act.setBlind($("blind").checked));
+on("edit-card", "change", () => ($("spelling").value = $("edit-card").value));
+on("edit-form", "submit", () => act.respell($("edit-card").value, $("spelling").value.trim()));
+on("earlier-form", "submit", () => act.addEarlierGuess($("earlier-cards").value, $("earlier-reply").value));
+on("earlier-mistakes", "change", ({ target: { value } }) =>
+  act.changeEarlier({ earlier_mistakes: value ? Number(value) : null }),
+);
+for (const dialog of document.querySelectorAll("dialog")) {
+  dialog.addEventListener("close", () => state.dialog === dialog.id && !dialog.open && update({ dialog: null }));
 }
 
-on("theme", "click", () => {
-  const theme = $("theme").ariaPressed === "true" ? "light" : "dark";
-  setTheme(theme);
-  localStorage.setItem("theme", theme);
-});
-
-// The player's own date, which may differ from the server's.
-const now = new Date();
-$("date").valueAsNumber = Date.UTC(now.getFullYear(), now.getMonth(), now.getDate());
-attempt(() => setTheme(localStorage.getItem("theme")));
-attempt(followLink);
+act.reader.onNews = update;
+if (python) {
+  python.onNews = (news) => (news.idle ? keepOffline() : update(news));
+  python.start();
+}
+attempt(act.followAddress);

@@ -1,21 +1,34 @@
-// The grid of cards: selection, arrow keys, and type that shrinks to fit.
+// The grid of cards: taps, drags, arrow keys, and type that fits.
 
 import { element } from "./dom.js";
+import settings from "./settings.js";
 
-const COLUMNS = 4;
+const COLUMNS = settings.groupSize;
+const DRAG_PIXELS = 10;
 const LARGEST_TYPE = 18;
-const SMALLEST_WHOLE_WORD = 8;
-const SMALLEST_TYPE = 6;
+const SMALLEST_TYPE = 12;
+// Type is narrowed by these factors before a word is broken, as narrow letters are easier to read than tiny ones.
+const NARROWINGS = [0.9, 0.8, 0.7, 0.62];
 
 export class Tiles {
   #grid;
-  #onChange;
+  #onSwap;
+  #playable = false;
 
-  constructor(grid, onChange) {
+  constructor(grid, { onTap, onSwap }) {
     this.#grid = grid;
-    this.#onChange = onChange;
-    grid.addEventListener("click", ({ target }) => target.matches(".tile") && this.#toggle(target));
-    grid.addEventListener("keydown", (event) => this.#move(event));
+    this.#onSwap = onSwap;
+    // A pointer's taps are told from its drags in `#follow`; this is for the keyboard and screen readers.
+    let dragged = false;
+    grid.addEventListener("click", ({ target, detail }) => {
+      const tile = target.closest(".tile");
+      if (tile && this.#playable && !(dragged && detail)) onTap(tile.dataset.card);
+    });
+    grid.addEventListener("pointerdown", (event) => {
+      dragged = false;
+      this.#follow(event, () => (dragged = true));
+    });
+    grid.addEventListener("keydown", (event) => this.#step(event));
     // One Tab stop for the whole grid: the tile that last had focus.
     grid.addEventListener("focusin", ({ target }) => this.#makeTabStop(target));
     new ResizeObserver(() => this.#all.forEach(fit)).observe(grid);
@@ -25,81 +38,98 @@ export class Tiles {
     return [...this.#grid.children];
   }
 
-  get selected() {
-    return this.#all.filter((tile) => tile.ariaPressed === "true").map((tile) => tile.textContent);
-  }
-
-  /** Show these cards. If they are those on show already, their order and selection stay. */
-  show(cards, playable) {
-    const shown = new Map(this.#all.map((tile) => [tile.textContent, tile]));
-    if (cards.every((card) => shown.has(card))) {
-      for (const [card, tile] of shown) if (!cards.includes(card)) tile.remove();
-    } else {
-      const tile = (card) => element("button", { class: "tile", "aria-pressed": "false", dir: "auto" }, card);
-      this.#grid.replaceChildren(...cards.map(tile));
-      this.#all.forEach(fit);
+  draw(cards, { selected, playable, pencil, doubtful }) {
+    this.#playable = playable;
+    const focused = this.#all.find((tile) => tile === document.activeElement);
+    const old = new Map(this.#all.map((tile) => [tile.dataset.card, tile]));
+    const tiles = cards.map((card) => old.get(card) ?? newTile(card));
+    if (tiles.length !== old.size || tiles.some((tile, at) => tile !== this.#grid.children[at])) {
+      this.#grid.replaceChildren(...tiles);
+      tiles.filter((tile) => !old.has(tile.dataset.card)).forEach(fit);
+      focused?.focus({ preventScroll: true });
     }
-    for (const tile of this.#all) tile.disabled = !playable;
-    this.#makeTabStop(this.#all.find((tile) => tile.tabIndex === 0) ?? this.#all[0]);
-  }
-
-  select(cards) {
-    for (const tile of this.#all) tile.ariaPressed = String(cards.includes(tile.textContent));
-    this.#onChange();
-  }
-
-  shuffle() {
-    const drawn = this.#all.map((tile) => [Math.random(), tile]).sort(([a], [b]) => a - b);
-    this.#grid.append(...drawn.map(([, tile]) => tile));
-  }
-
-  shake() {
-    this.#grid.classList.add("shaken");
-    setTimeout(() => this.#grid.classList.remove("shaken"), 400);
-  }
-
-  focus() {
-    this.#all.find((tile) => tile.tabIndex === 0)?.focus({ preventScroll: true });
+    for (const tile of tiles) {
+      const { card } = tile.dataset;
+      const colours = pencil.get(card) ?? [];
+      const remarks = [colours.length && `pencilled ${colours.join(" and ")}`, doubtful.includes(card) && "check its spelling"];
+      tile.ariaPressed = String(selected.includes(card));
+      tile.ariaDisabled = String(!playable);
+      tile.title = remarks.filter(Boolean).join(", ") || card;
+      tile.dataset.pencil = colours.map((colour) => colour[0].toUpperCase()).join("");
+      tile.style.setProperty("--stripes", stripes(colours));
+      tile.classList.toggle("doubtful", doubtful.includes(card));
+    }
+    this.#makeTabStop(tiles.find((tile) => tile.getAttribute("tabindex") === "0") ?? tiles[0]);
   }
 
   #makeTabStop(stop) {
     for (const tile of this.#all) tile.tabIndex = tile === stop ? 0 : -1;
   }
 
-  #toggle(tile) {
-    const card = tile.textContent;
-    const others = this.selected.filter((other) => other !== card);
-    if (tile.ariaPressed === "true") this.select(others);
-    else if (others.length < COLUMNS) this.select([...others, card]);
-  }
-
-  #move(event) {
+  /** Arrows move the focus or, with Shift, the card. */
+  #step(event) {
     const tiles = this.#all;
     const at = tiles.indexOf(event.target);
     const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
     const step = { ...steps, Home: -at, End: tiles.length - 1 - at }[event.key];
     if (step === undefined || event.altKey || event.metaKey) return;
     event.preventDefault();
-    tiles[at + step]?.focus();
+    const other = tiles[at + step];
+    if (other && event.shiftKey && this.#playable) this.#onSwap(event.target.dataset.card, other.dataset.card);
+    else other?.focus();
+  }
+
+  /** Drags the pressed tile, and swaps it with the one that it is dropped on. */
+  #follow(start, onDrag) {
+    const tile = start.target.closest(".tile");
+    if (!tile || !this.#playable || !start.isPrimary || start.button) return;
+    const listening = new AbortController();
+    const listen = (type, handler) =>
+      addEventListener(type, (event) => event.pointerId === start.pointerId && handler(event), listening);
+    let under;
+    listen("pointermove", ({ clientX, clientY }) => {
+      const [x, y] = [clientX - start.clientX, clientY - start.clientY];
+      if (!tile.matches(".dragged") && Math.hypot(x, y) < DRAG_PIXELS) return;
+      tile.classList.add("dragged");
+      tile.style.translate = `${x}px ${y}px`;
+      under?.classList.remove("under");
+      under = document.elementsFromPoint(clientX, clientY).find((other) => other !== tile && other.matches(".tile"));
+      under?.classList.add("under");
+      if (under) onDrag(); // a finger that only slips within its tile still taps it
+    });
+    const end = ({ type }) => {
+      listening.abort();
+      tile.classList.remove("dragged");
+      tile.style.translate = "";
+      under?.classList.remove("under");
+      if (under && type === "pointerup") this.#onSwap(tile.dataset.card, under.dataset.card);
+    };
+    listen("pointerup", end);
+    listen("pointercancel", end);
   }
 }
 
-/** The largest type at which the card fits. Words break only when they would be too small to read. */
+const newTile = (card) => element("button", { class: "tile", "data-card": card }, element("span", { dir: "auto" }, card));
+
+function stripes(colours) {
+  const stripe = (colour, at) =>
+    `var(--shade-${settings.colours.indexOf(colour)}) ${(100 * at) / colours.length}% ${(100 * (at + 1)) / colours.length}%`;
+  return colours.length ? `linear-gradient(90deg, ${colours.map(stripe)})` : "none";
+}
+
+/** The largest type at which the card fits. Words break only when even narrow type is too wide. */
 function fit(tile) {
-  const range = document.createRange();
-  range.selectNodeContents(tile);
-  const fits = (size) => {
-    tile.style.fontSize = `${size}px`;
-    const text = range.getBoundingClientRect();
-    return text.width <= tile.clientWidth - 8 && text.height <= tile.clientHeight - 8;
+  const text = tile.firstChild;
+  const [width, height] = [tile.clientWidth - 6, tile.clientHeight - 4];
+  if (width <= 0) return;
+  const fits = (size, narrowing, broken = false) => {
+    text.className = broken ? "broken" : "";
+    Object.assign(text.style, { fontSize: `${size}px`, width: `${Math.floor(width / narrowing)}px`, scale: `${narrowing} 1` });
+    return text.scrollWidth <= text.clientWidth && text.offsetHeight <= height;
   };
-  const largest = Math.min(LARGEST_TYPE, Math.round(tile.clientWidth / 5.6));
-  const shrink = (from, smallest) => {
-    for (let size = from; size >= smallest; size -= 0.5) if (fits(size)) return true;
-    return false;
-  };
-  tile.classList.remove("broken");
-  if (shrink(largest, SMALLEST_WHOLE_WORD)) return;
-  tile.classList.add("broken");
-  shrink(largest * 0.8, SMALLEST_TYPE);
+  for (let size = Math.min(LARGEST_TYPE, Math.round(width / 5.2)); size >= SMALLEST_TYPE; size--) {
+    if (fits(size, 1) || (size > SMALLEST_TYPE && fits(size, NARROWINGS[0]))) return;
+  }
+  NARROWINGS.some((narrowing) => fits(SMALLEST_TYPE, narrowing)) ||
+    NARROWINGS.some((narrowing) => fits(SMALLEST_TYPE, narrowing, true));
 }
