@@ -11,6 +11,7 @@ SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 @pytest.fixture(autouse=True)
 def no_real_key(monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
 
 
 @pytest.fixture(scope="session")
@@ -95,6 +96,7 @@ class ScriptedServer(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.keys.append(self.headers["Authorization"])
         self._send({"data": self.server.models} if self.server.models else (503, "Loading model"))
 
     def do_POST(self):

@@ -8,8 +8,9 @@ import torch
 import transformers
 
 from oneaway.errors import InputError, UnavailableError
+from oneaway.lm import loading
 from oneaway.lm import model as model_module
-from oneaway.lm.catalog import ModelFacts, describe_model, model_revision
+from oneaway.lm.catalog import ModelFacts, describe_model, model_fingerprint, model_revision
 from oneaway.lm.loading import load_model
 from oneaway.lm.model import LocalModel
 from oneaway.lm.packed import PackedForward
@@ -37,7 +38,7 @@ def probabilities(model):
     return [math.exp(verdict.log_probability) for verdict in model.judge(CHATS)]
 
 
-@pytest.mark.parametrize(("bits", "layer"), [(4, "Linear4bit"), (8, "Linear8bitLt")])
+@pytest.mark.parametrize(("bits", "layer"), [(4, "Linear4bit"), (8, "Int8Linear")])
 def test_quantised_models_really_run(folder, bits, layer):
     exact, model = probabilities(LocalModel(str(folder), 32)), LocalModel(str(folder), bits)
     assert probabilities(model) == pytest.approx(exact, abs={4: 0.08, 8: 0.02}[bits])
@@ -102,6 +103,28 @@ def test_a_folders_revision_changes_with_its_files(folder):
     assert before["model"] == "Qwen-tiny"
     (folder / "model.safetensors").write_bytes(b"retrained")
     assert model_revision(str(folder)) != before["revision"]
+
+
+def test_a_fingerprint_survives_a_copy_but_not_fine_tuning(folder, tmp_path):
+    model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.bfloat16)
+    model.save_pretrained(tmp_path / "original")
+    model.float().save_pretrained(tmp_path / "copy", max_shard_size="50KB")
+    model.model.layers[1].self_attn.q_proj.weight.data += 0.01
+    model.save_pretrained(tmp_path / "tuned")
+    original, copy, tuned = (
+        model_fingerprint(str(tmp_path / name)) for name in ("original", "copy", "tuned")
+    )
+    assert original == copy != tuned
+    assert model_fingerprint(str(tmp_path)) is None
+
+
+@pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float16)])
+def test_a_gpu_that_only_emulates_bfloat16_gets_float16(monkeypatch, native, dtype):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(
+        torch.cuda, "is_bf16_supported", lambda including_emulation=True: native or including_emulation
+    )
+    assert loading._dtype(16) == dtype
 
 
 def test_size_and_family_come_from_headers_or_the_name(folder):

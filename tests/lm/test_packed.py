@@ -73,6 +73,7 @@ def test_a_sequence_longer_than_the_sliding_window_is_refused(tiny_model):
     [
         torch.OutOfMemoryError("CUDA out of memory"),
         RuntimeError("DefaultCPUAllocator: can't allocate memory"),
+        RuntimeError("DefaultCPUAllocator: not enough memory: you tried to allocate 1024 bytes."),
     ],
 )
 def test_out_of_memory_shrinks_the_batch_and_goes_on(tiny_model, one_by_one, caplog, kind, error):

@@ -10,11 +10,12 @@ from contextlib import contextmanager, suppress
 from itertools import combinations
 
 import httpx
+import numpy as np
 import pytest
 
 import oneaway
 from oneaway.errors import UnavailableError
-from oneaway.lm import endpoint
+from oneaway.lm import connection
 from oneaway.lm.model import LocalModel, ServedModel
 from oneaway.puzzle.board import Board
 from oneaway.solvers.pairwise import PairwiseSolver
@@ -87,11 +88,11 @@ def test_solve_through_the_server(cli, url):
     assert code == 0
     first, second = json.loads(out)["groups"]
     assert sorted(first["words"] + second["words"]) == sorted(CARDS)
-    assert first["probability"] > 1 / 35
+    assert first["probability"] is None
 
 
 def test_a_killed_server_loses_no_finished_judgement(chats, monkeypatch):
-    monkeypatch.setattr(endpoint, "RETRIES", 0)
+    monkeypatch.setattr(connection, "RETRIES", 0)
     with llama_server() as (address, process):
         model = ServedModel(address, None, 1, 120)
         backend, finished = model.backend(), []
@@ -122,4 +123,37 @@ def test_eval_reports_the_models_measures(cli, small_model):
     pairwise = json.loads(cli(*common, "--solver", "pairwise").out)
     assert 0.5 < pairwise["yes_no_mass"]["mean"] <= 1
     assert min(pairwise[name]["mean"] for name in ("pair_auc", "order_gap", "tokens", "seconds")) > 0
-    assert json.loads(cli(*common, "--solver", "generative").out)["invalid"]["mean"] in (0, 1)
+    assert pairwise["calibration_error"] is None
+
+
+def test_only_constrained_decoding_gets_a_partition_out_of_this_model(cli, small_model):
+    command = [
+        "eval",
+        "samples",
+        "--sample",
+        1,
+        "--no-play",
+        "--json",
+        "--solver",
+        "generative",
+        "--shots",
+        1,
+    ]
+    for decoding, invalid in (("constrained", 0), ("free", 1)):
+        summary = json.loads(cli(*command, "--model", small_model, "--decoding", decoding).out)
+        assert summary["invalid"]["mean"] == invalid
+
+
+def test_the_server_keeps_to_the_schema(url):
+    cards = [card.lower() for card in CARDS]
+    completion = ServedModel(url, None, 1, 120).write_partition((f"Sort {cards} as JSON.",), cards, 300)
+    groups = [group["words"] for group in json.loads(completion.text)["groups"]]
+    assert completion.constrained
+    assert [len(words) for words in groups] == [4, 4]
+    assert set().union(*groups) <= set(cards)
+
+
+def test_eight_bits_stay_near_sixteen(small_model):
+    chats = PairwiseSolver().judge(Board(CARDS)).chats(list(combinations(range(8), 2)))
+    eight, sixteen = (probabilities(LocalModel(small_model, bits).judge(chats)) for bits in (8, 16))
+    assert 0 < np.abs(np.subtract(eight, sixteen)).mean() < 0.04

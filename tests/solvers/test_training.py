@@ -110,13 +110,3 @@ def test_pickled_weights_are_never_loaded(tmp_path):
 def test_train_refuses_bad_options_in_one_sentence(cli, arguments):
     finished = cli("train", "samples", *arguments)
     assert (finished.code, finished.err.count("\n")) == (2, 1)
-
-
-def test_a_cache_that_cannot_be_used_is_named(tmp_path, monkeypatch):
-    solver = make_solver(solver_options(solver="deep"))
-    solver.states.path.write_text("not a database, and long enough to be noticed")
-    with pytest.raises(oneaway.UnavailableError, match="safe to delete"):
-        solver.solve(BOARD)
-    monkeypatch.setenv("ONEAWAY_CACHE", str(solver.states.path))
-    with pytest.raises(oneaway.UnavailableError, match="ONEAWAY_CACHE"):
-        make_solver(solver_options(solver="deep"))

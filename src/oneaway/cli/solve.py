@@ -60,7 +60,8 @@ def _show(solution: Solution) -> None:
         typer.echo(f"\nNext guess: {typer.style(listed(solution.next_guess), bold=True)}")
     answer = [set(group.words) for group in solution.groups]
     for number, other in enumerate(solution.alternatives, 1):
-        print(f"\nAlternative {number} ({percent(other.probability)} that all of it is right) has instead:")
+        odds = "" if other.probability is None else f" ({percent(other.probability)} that all of it is right)"
+        print(f"\nAlternative {number}{odds} has instead:")
         for words in other.groups:
             if set(words) not in answer:
                 print(f"      {listed(words)}")

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from oneaway.errors import InputError
 from oneaway.lexicon.prompt import CARD_DEPTHS, LIST_PROMPT, PROBE, PROMPT
-from oneaway.lexicon.states import States
 from oneaway.lm.loading import load_model
 from oneaway.lm.packed import PackedForward, packable_length
 from oneaway.search.groups import Floats
@@ -48,7 +48,7 @@ class CardReader:
     def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
         return list(self._tokenizer([f" {text}" for text in texts], add_special_tokens=False).input_ids)
 
-    def read(self, texts: Sequence[str]) -> States:
+    def read(self, texts: Sequence[str]) -> NDArray[np.float16]:
         """Shaped (texts, VIEWS, width): the last token at each depth, then the probe at the deepest."""
         cards = [self._prompt + card for card in self._tokens(texts)]
         states = self._forward.hidden_states(cards + [card + self._probe for card in cards])

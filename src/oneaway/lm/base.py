@@ -4,19 +4,25 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 # Turns that alternate, from the user's first to the user's last. There is no system turn, since some
 # chat templates refuse one and others drop it.
 Chat = tuple[str, ...]
+Schema = dict[str, Any]  # a JSON schema
 
 # SentencePiece writes a space as ▁; byte-level vocabularies write space, line feed and tab as Ġ, Ċ and ĉ.
 _SPACES = "▁ĠĊĉ \t\r\n"
 _THINKING = re.compile(r"[<\[◁]\S*(think|thought|reasoning|channel)\S*[>\]▷]", re.IGNORECASE)
+_THOUGHT_END = re.compile(r"[<\[◁]/(?:think\w*|thought|reasoning)[>\]▷]", re.IGNORECASE)
 
 
 def messages(chat: Chat) -> list[dict[str, str]]:
     return [{"role": ("user", "assistant")[turn % 2], "content": text} for turn, text in enumerate(chat)]
+
+
+def api_root(url: str) -> str:
+    return url.strip().rstrip("/").removesuffix("/chat/completions")
 
 
 def bare_word(token: str) -> str:
@@ -26,6 +32,12 @@ def bare_word(token: str) -> str:
 def starts_thinking(text: str) -> bool:
     """Whether a reply opens with a reasoning model's marker, such as <think>."""
     return bool(_THINKING.match(text.lstrip(_SPACES)))
+
+
+def after_thought(text: str) -> str:
+    """A reply without the thought that it starts with; empty if that never ends."""
+    *thoughts, answer = _THOUGHT_END.split(text)
+    return "" if not thoughts and starts_thinking(text) else answer
 
 
 @dataclass(frozen=True)
@@ -54,11 +66,15 @@ class Completion:
     text: str
     tokens: int  # read and written
     seconds: float = 0.0
+    constrained: bool = False  # the backend held the model to the form that was asked for
 
 
 class Backend(Protocol):
     def judge(self, chats: Sequence[Chat]) -> Iterator[dict[int, Verdict]]:
         """Verdicts by the chat's index, yielded as they finish so that a failure loses none."""
 
-    def write(self, chat: Chat, max_tokens: int) -> Completion:
-        """The greedy reply."""
+    def write(self, chat: Chat, max_tokens: int, schema: Schema | None = None) -> Completion:
+        """The greedy reply, held to the schema if the backend can do that. A failed reply raises."""
+
+    def write_partition(self, chat: Chat, cards: Sequence[str], max_tokens: int) -> Completion:
+        """The greedy reply, held as closely as the backend can to a partition of the cards, in JSON."""

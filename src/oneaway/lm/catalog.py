@@ -1,14 +1,21 @@
 """What can be known about a model without loading it, or importing torch."""
 
-import hashlib
-import json
 import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from oneaway.files import digest, digest_bytes, parse_json
+
+# Raise it when 8-bit arithmetic changes, so that cached and stored results are not reused.
+INT8_VERSION = 2
 
 _SIZE_IN_NAME = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([mb])(?![a-z\d])", re.IGNORECASE)
 _HUB_TIMEOUT = 5
+_FINGERPRINT_VALUES = 256
 
 _hub_revisions: dict[str, str | None] = {}
 
@@ -17,6 +24,11 @@ _hub_revisions: dict[str, str | None] = {}
 class ModelFacts:
     parameters: int | None
     family: str | None  # such as "llama", "qwen" or "smollm"
+
+
+def bits_settings(bits: int) -> dict[str, int]:
+    """What a local model's precision adds to a solver's identity."""
+    return {"bits": bits} | ({"int8_version": INT8_VERSION} if bits == 8 else {})
 
 
 def model_folder(model: str, revision: str | None = None) -> Path | None:
@@ -48,7 +60,7 @@ def model_revision(model: str) -> str | None:
     if folder != Path(model).expanduser():
         return folder.name
     files = sorted((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in folder.iterdir() if f.is_file())
-    return hashlib.sha256(json.dumps(files).encode()).hexdigest()[:16]
+    return digest(files, 16)
 
 
 def _ask_hub(model: str) -> str | None:
@@ -64,21 +76,50 @@ def describe_model(model: str) -> ModelFacts:
     """Parameters are counted in the weight files' headers or, failing that, read from the name ("1.5B")."""
     name = model_label(model).rpartition("/")[2]
     folder = model_folder(model)
-    parameters = _count_parameters(folder) if folder else 0
+    parameters = sum(math.prod(tensor.shape) for tensor in _tensors(folder)) if folder else 0
     if not parameters and (size := _SIZE_IN_NAME.search(name)):
         parameters = round(float(size[1]) * {"m": 1e6, "b": 1e9}[size[2].lower()])
     family = re.match(r"(?:meta-)?([a-z]+)", name.lower())
     return ModelFacts(parameters or None, family[1] if family else None)
 
 
-def _count_parameters(folder: Path) -> int:
-    from safetensors import SafetensorError, safe_open
+def model_fingerprint(model: str, revision: str | None = None) -> str | None:
+    """Equal for copies of a model, whatever their names, dates and shards; None if it is not on this disk.
 
-    total = 0
-    for file in folder.glob("model*.safetensors"):
-        try:
-            with safe_open(file, "numpy") as weights:
-                total += sum(math.prod(weights.get_slice(name).get_shape()) for name in weights.keys())  # noqa: SIM118
-        except (OSError, SafetensorError):
-            return 0
-    return total
+    It is a digest of the first values of each layer's weights, which any fine-tuning changes.
+    """
+    folder = model_folder(model, revision)
+    layers = sorted(t for t in (_tensors(folder) if folder else []) if ".layers." in t.name)
+    return digest_bytes(map(_first_values, layers), 16) if layers else None
+
+
+class _Tensor(NamedTuple):
+    name: str
+    dtype: str
+    shape: list[int]
+    file: Path
+    start: int
+
+
+def _tensors(folder: Path) -> list[_Tensor]:
+    """From the headers of the weight files; none if one is damaged. numpy's reader lacks bfloat16."""
+    tensors = []
+    try:
+        for path in folder.glob("model*.safetensors"):
+            with path.open("rb") as file:
+                size = int.from_bytes(file.read(8), "little")
+                header = parse_json(file.read(min(size, 10**8)).decode())
+            header.pop("__metadata__", None)
+            for name, about in header.items():
+                start = 8 + size + about["data_offsets"][0]
+                tensors.append(_Tensor(name, about["dtype"], about["shape"], path, start))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return []
+    return tensors
+
+
+def _first_values(tensor: _Tensor) -> bytes:
+    """As bfloat16, which is the upper half of float32, so that a copy saved in either gives the same."""
+    halves = 2 if tensor.dtype == "F32" else 1
+    count = halves * min(_FINGERPRINT_VALUES, math.prod(tensor.shape))
+    return np.fromfile(tensor.file, "<u2", count, offset=tensor.start)[halves - 1 :: halves].tobytes()

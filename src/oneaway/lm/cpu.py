@@ -45,18 +45,29 @@ class _WideningLinear(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         if inputs.shape[:-1].numel() < _MANY_ROWS:
             return nn.functional.linear(inputs, self.weight, self.bias)
-        columns = inputs.flatten(0, -2).float().T
-        blocks = self.weight.split(_WIDENED // len(columns))
-        products = torch.cat([block.float() @ columns for block in blocks]).T
+        products = widened_product(inputs.flatten(0, -2).float(), self.weight)
         if self.bias is not None:
             products += self.bias
         return products.to(inputs.dtype).contiguous().view(*inputs.shape[:-1], -1)
 
 
+def widened_product(rows: Tensor, weight: Tensor) -> Tensor:
+    """float32 `rows` times the transpose of a narrower `weight`."""
+    blocks = weight.split(_WIDENED // rows.shape[1])
+    return torch.cat([block.float() @ rows.T for block in blocks]).T
+
+
+def is_x86() -> bool:
+    """Whether oneDNN's fast products are there."""
+    return platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()
+
+
 def has_native_bfloat16() -> bool:
-    if not (torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()):
-        return False
-    return platform.machine().lower() in ("x86_64", "amd64") and torch.cpu._is_avx512_bf16_supported()
+    return is_x86() and torch.ops.mkldnn._is_mkldnn_bf16_supported() and torch.cpu._is_avx512_bf16_supported()
+
+
+def has_vnni() -> bool:
+    return is_x86() and torch.cpu._is_vnni_supported()
 
 
 def speed_up_linear_layers(model: Any, repack: bool = True) -> None:

@@ -1,36 +1,46 @@
 """The backend for OpenAI-compatible servers: vLLM, llama.cpp, Ollama and hosted APIs."""
 
 import logging
-import os
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
 from typing import Any
 
-import openai
-
 from oneaway.errors import InputError, UnavailableError
-from oneaway.lm.base import Chat, Completion, Verdict, messages, starts_thinking
-from oneaway.lm.logprobs import first_token_list, read_verdict
-from oneaway.lm.replies import digest
+from oneaway.files import digest
+from oneaway.lm.base import Chat, Completion, Schema, Verdict, after_thought, messages, starts_thinking
+from oneaway.lm.connection import Connection, RequestRefused
+from oneaway.lm.logprobs import NeitherListed, first_token_list, read_verdict
+from oneaway.lm.partition import partition_schema
+from oneaway.puzzle.board import printable
 
 log = logging.getLogger(__name__)
 
-# The client backs off from 0.5 s to 8 s, or as long as a 429's Retry-After says.
-RETRIES = 6
 _LIST_LENGTHS = (20, 10, 5, 3, 2, 1)
+# Each is sent alone, since a server that takes one may refuse the other. The first is for OpenAI and
+# Ollama, and the second for llama.cpp and vLLM.
+_THINKING_SWITCHES: tuple[dict[str, Any], ...] = (
+    {},
+    {"reasoning_effort": "none"},
+    {"chat_template_kwargs": {"enable_thinking": False}},
+)
 _THINKING_TOKENS = 16_384
+# Text is longer than this. A reply that reached its limit with less spent its tokens on unseen thought.
+_CHARACTERS_PER_TOKEN = 1.5
+_STRAY_RETRIES = 2
+_LIMIT_REACHED = re.compile(r"output limit|higher max_")
+_ABOUT_SIZE = re.compile(r"token|context|too (long|large)")
 
 
 @dataclass(frozen=True)
 class _Dialect:
     """How this server wants to be asked, as learnt from its refusals."""
 
-    top_logprobs: int = _LIST_LENGTHS[0]
     length_field: str = "max_tokens"
     greedy: bool = True
-    thinking_off: bool = False
+    top_logprobs: int = _LIST_LENGTHS[0]
 
     def fields(self, max_tokens: int, logprobs: bool) -> dict[str, Any]:
         fields: dict[str, Any] = {self.length_field: max_tokens}
@@ -38,9 +48,6 @@ class _Dialect:
             fields["temperature"] = 0
         if logprobs:
             fields |= {"logprobs": True, "top_logprobs": self.top_logprobs}
-        if self.thinking_off:  # the first is for llama.cpp and vLLM, the second for Ollama and OpenAI
-            switch = {"chat_template_kwargs": {"enable_thinking": False}, "reasoning_effort": "none"}
-            fields["extra_body"] = switch
         return fields
 
     def after_refusal(self, reason: str) -> "_Dialect | None":
@@ -54,16 +61,45 @@ class _Dialect:
         return None
 
 
+@dataclass(frozen=True)
+class _Reply:
+    text: str = ""
+    finish_reason: object = "length"
+    thought: bool = True  # the server says, or shows, that the model thought first
+    logprobs: Any = None
+    tokens: int = 0
+
+    @classmethod
+    def from_json(cls, reply: Any) -> "_Reply":
+        choice, usage = reply["choices"][0], reply.get("usage") or {}
+        message = choice.get("message") or {}
+        content = message.get("content") or ""
+        parts = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        text = "".join(part["text"] for part in parts if part["type"] == "text")
+        thought = (
+            message.get("reasoning_content")
+            or message.get("reasoning")
+            or (usage.get("completion_tokens_details") or {}).get("reasoning_tokens")
+            or any(part["type"] in ("thinking", "reasoning") for part in parts)
+            or starts_thinking(text)
+        )
+        tokens = int(usage.get("total_tokens") or 0)
+        return cls(text, choice.get("finish_reason"), bool(thought), choice.get("logprobs"), tokens)
+
+    def is_thinking(self) -> bool:
+        """Whether a reply of one token is the start of a thought."""
+        if self.thought or not (self.text or self.logprobs):
+            return True
+        return starts_thinking(first_token_list(self.logprobs)[0][0])
+
+
 class EndpointBackend:
     def __init__(self, base_url: str, model: str | None, concurrency: int, timeout: float) -> None:
         self.base_url, self.model, self.concurrency = base_url, model, concurrency
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise InputError("OPENAI_API_KEY holds characters that a key cannot have.")
-        self._client = openai.OpenAI(
-            base_url=base_url, api_key=self._key or "none", timeout=timeout, max_retries=RETRIES
-        )
-        self._dialect = _Dialect()
+        self._connection = Connection(base_url, timeout)
+        # What has worked so far, which the next request starts from.
+        self._dialect, self._switch, self._room = _Dialect(), 0, 0
+        self._refused_schema = False
         self._warned = False
 
     def identify(self) -> tuple[str, str | None]:
@@ -77,18 +113,16 @@ class EndpointBackend:
             facts = [matching[0].get(fact) for fact in ("id", "root")]
             meta = matching[0].get("meta")
             facts += [meta.get(fact) for fact in ("n_params", "size")] if isinstance(meta, dict) else []
-            return self.model or matching[0]["id"], digest(facts)[:16]
+            return self.model or matching[0]["id"], digest(facts, 16)
         if self.model is None:
-            names = ", ".join(model["id"] for model in served[:5]) or "it lists none"
+            names = printable(", ".join(model["id"] for model in served[:5])) or "it lists none"
             raise InputError(f"Choose one of the models at {self.base_url} with --model ({names}).")
         return self.model, None
 
     def _served_models(self) -> list[dict[str, Any]]:
+        listing = self._connection.models()
         try:
-            response = self._client.with_options(max_retries=1, timeout=10).models.with_raw_response.list()
-            return [dict(model, id=str(model["id"])) for model in response.http_response.json()["data"]]
-        except openai.APIError as error:
-            raise self._explained(error) from None
+            return [dict(model, id=str(model["id"])) for model in listing["data"]]
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{self.base_url} does not answer as an OpenAI-compatible API.") from None
 
@@ -116,78 +150,104 @@ class EndpointBackend:
         if failure:
             raise failure
 
-    def _verdict(self, chat: Chat) -> Verdict:
-        asked_not_to_think = self._dialect.thinking_off
-        choice, tokens = self._ask(chat, 1, logprobs=True)
-        if _is_thinking(choice) or starts_thinking((listed := first_token_list(choice))[0][0]):
-            if asked_not_to_think:
-                raise self._reasons_first()
-            self._dialect = replace(self._dialect, thinking_off=True)
-            return self._verdict(chat)
-        verdict = read_verdict(listed, tokens)
+    def _verdict(self, chat: Chat, retries: int = _STRAY_RETRIES) -> Verdict:
+        reply = self._first_token(chat)
+        try:
+            verdict = read_verdict(first_token_list(reply.logprobs), reply.tokens)
+        except NeitherListed:  # hosted models send a stray list now and then
+            if retries:
+                return self._verdict(chat, retries - 1)
+            raise
         if verdict.estimated and not self._warned:
             self._warned = True
             log.warning("The endpoint lists only one of yes and no in some replies; the other is estimated.")
         return verdict
 
-    def write(self, chat: Chat, max_tokens: int) -> Completion:
-        choice, tokens = self._ask(chat, max_tokens)
-        if choice.get("finish_reason") == "length" and (_is_thinking(choice) or not _text(choice)):
-            choice, tokens = self._ask(chat, _THINKING_TOKENS)
-        return Completion(_text(choice), tokens)
-
-    def _ask(self, chat: Chat, max_tokens: int, logprobs: bool = False) -> tuple[dict[str, Any], int]:
-        """The reply's one choice, and the tokens that it cost."""
-        while True:
-            dialect = self._dialect if logprobs else replace(self._dialect, thinking_off=False)
-            request = {
-                "model": self.model,
-                "messages": messages(chat),
-                **dialect.fields(max_tokens, logprobs),
-            }
+    def _first_token(self, chat: Chat) -> _Reply:
+        """A one-token reply that is no thought, trying each way to turn thinking off if need be."""
+        failures: list[InputError] = []
+        for switch in range(self._switch, len(_THINKING_SWITCHES)):
             try:
-                reply = self._client.chat.completions.with_raw_response.create(**request).http_response.json()
-                choice = dict(reply["choices"][0], message=dict(reply["choices"][0]["message"]))
-                return choice, int((reply.get("usage") or {}).get("total_tokens") or 0)
-            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                if adapted := dialect.after_refusal(error.message.lower()):
-                    self._dialect = replace(adapted, thinking_off=self._dialect.thinking_off)
-                else:
-                    raise self._reasons_first() if dialect.thinking_off else self._explained(error) from None
-            except openai.APIError as error:
-                raise self._explained(error) from None
-            except (ValueError, LookupError, TypeError, AttributeError):
-                raise UnavailableError(f"{self.base_url} sent a reply that is no chat completion.") from None
+                reply = self._ask(chat, 1, _THINKING_SWITCHES[switch], logprobs=True)
+            except RequestRefused as refusal:
+                failures.append(refusal)
+                continue
+            if not reply.is_thinking():
+                self._switch = switch
+                return reply
+            failures.append(
+                InputError(
+                    f"{self._name} starts by thinking and cannot be made to answer at once; "
+                    "turn reasoning off in the server, or use --solver generative."
+                )
+            )
+        raise failures[0]
 
-    def _reasons_first(self) -> InputError:
-        return InputError(
-            f"{self.model} starts by thinking and cannot be made to answer at once; "
-            "turn reasoning off in the server, or use --solver generative."
-        )
+    def write_partition(self, chat: Chat, cards: Sequence[str], max_tokens: int) -> Completion:
+        return self.write(chat, max_tokens, partition_schema(cards))
 
-    def _explained(self, error: openai.APIError) -> Exception:
-        if isinstance(error, openai.APITimeoutError):
-            return UnavailableError(f"{self.base_url} did not answer in time; try a longer --timeout.")
-        if not isinstance(error, openai.APIStatusError):
-            return UnavailableError(f"Cannot reach {self.base_url}; run again when the server is up.")
-        if error.status_code == 401:
-            return InputError(f"{self.base_url} wants a valid key in OPENAI_API_KEY.")
-        if error.status_code == 429:
-            return UnavailableError(f"{self.base_url} keeps saying 429 (rate limit); lower --concurrency.")
-        said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body)
-        said = " ".join((said.replace(self._key, "…") if self._key else said).split())[:200].rstrip(".")
-        if error.status_code == 404 and not self.base_url.endswith("/v1"):
-            said += " (most servers' addresses end in /v1)"
-        kind = InputError if error.status_code < 500 else UnavailableError
-        return kind(f"{self.base_url} answered {error.status_code}: {said}.")
+    def write(self, chat: Chat, max_tokens: int, schema: Schema | None = None) -> Completion:
+        if schema is None or self._refused_schema:
+            return self._write(chat, max_tokens, {})
+        form = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
+        try:
+            return replace(self._write(chat, max_tokens, {"response_format": form}), constrained=True)
+        except RequestRefused as refusal:
+            completion = self._write(chat, max_tokens, {})  # fails too if the schema was not the cause
+            self._refused_schema = True
+            log.warning("%s The model now writes without a JSON schema.", refusal)
+            return completion
 
+    def _write(self, chat: Chat, max_tokens: int, fields: dict[str, Any]) -> Completion:
+        """If thinking uses up the limit, search for one that is larger and that the server accepts."""
+        limit, too_few, too_many, tokens = max(max_tokens, self._room), 0, 0, 0
+        while True:
+            try:
+                reply = self._ask(chat, limit, fields)
+            except RequestRefused as refusal:
+                if limit <= max_tokens or not _ABOUT_SIZE.search(refusal.reason):
+                    raise
+                too_many = limit
+            else:
+                tokens += reply.tokens
+                shown = len(after_thought(reply.text))
+                # A model that rambles past the limit has given its answer, however bad.
+                if reply.finish_reason != "length" or shown >= _CHARACTERS_PER_TOKEN * max_tokens:
+                    self._room = limit if limit > max_tokens else 0
+                    return self._completion(reply, tokens)
+                too_few = limit
+            limit = max(max_tokens, (too_few + too_many) // 2) if too_many else _THINKING_TOKENS
+            if limit < 1.05 * too_few:
+                raise UnavailableError(
+                    f"{self._name} used all {too_few:,} tokens before it finished its answer; "
+                    "lower its reasoning effort in the server, or give it a longer context."
+                )
 
-def _text(choice: dict[str, Any]) -> str:
-    return str(choice["message"].get("content") or "")
+    def _completion(self, reply: _Reply, tokens: int) -> Completion:
+        if reply.finish_reason == "content_filter":
+            raise UnavailableError(f"The content filter at {self.base_url} blocked the reply.")
+        if not after_thought(reply.text).strip():
+            raise UnavailableError(f"{self.base_url} sent a reply with no answer in it; run again.")
+        return Completion(reply.text, tokens)
 
+    def _ask(self, chat: Chat, max_tokens: int, fields: dict[str, Any], logprobs: bool = False) -> _Reply:
+        dialect, request = self._dialect, {"model": self.model, "messages": messages(chat), **fields}
+        while True:
+            try:
+                reply = self._connection.complete(request | dialect.fields(max_tokens, logprobs))
+                break
+            except RequestRefused as refusal:
+                if _LIMIT_REACHED.search(refusal.reason):  # OpenAI's way to say that thought took every token
+                    return _Reply()
+                if not (adapted := dialect.after_refusal(refusal.reason)):
+                    raise
+                dialect = adapted
+        self._dialect = dialect
+        try:
+            return _Reply.from_json(reply)
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
+            raise UnavailableError(f"{self.base_url} sent a reply that is not a chat completion.") from None
 
-def _is_thinking(choice: dict[str, Any]) -> bool:
-    message = choice["message"]
-    return bool(message.get("reasoning_content") or message.get("reasoning")) or starts_thinking(
-        _text(choice)
-    )
+    @property
+    def _name(self) -> str:
+        return printable(self.model or "The model")

@@ -15,7 +15,10 @@ from oneaway.cache import cache_folder
 from oneaway.errors import InputError, UnavailableError
 from oneaway.lm.catalog import model_folder
 from oneaway.lm.cpu import speed_up_linear_layers
+from oneaway.lm.int8 import use_int8
 from oneaway.lm.memory import is_out_of_memory
+from oneaway.lm.model import require_extra
+from oneaway.lm.packed import PACKABLE
 
 log = logging.getLogger(__name__)
 
@@ -36,15 +39,17 @@ def load_model(
     try:
         config = transformers.AutoConfig.from_pretrained(source, **where)
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, **where)
+        own_int8 = bits == 8 and config.model_type in PACKABLE and not torch.accelerator.is_available()
         loaded: Any = transformers.AutoModelForCausalLM.from_pretrained(
             source,
             config=config,
             dtype=_dtype(bits),
-            device_map="auto",
+            # 8-bit weights are made from the mapped file, so the 16-bit ones need not fit.
+            device_map="cpu" if own_int8 else "auto",
             offload_folder=cache_folder("offload"),
             use_safetensors=True,
             output_loading_info=True,
-            **_quantisation(bits),
+            **({} if own_int8 else _quantisation(bits)),
             **where,
         )
     except (OSError, ValueError, SafetensorError, RuntimeError, MemoryError, ImportError) as error:
@@ -58,6 +63,8 @@ def load_model(
         log.warning(
             "%s does not fit: part is offloaded to %s, which is slow. Try fewer --bits.", name, slow_place
         )
+    elif own_int8:
+        use_int8(model.eval(), tokenizer)
     elif model.device.type == "cpu":
         speed_up_linear_layers(model, repack)
     return model.eval(), tokenizer
@@ -66,14 +73,14 @@ def load_model(
 def _dtype(bits: int) -> torch.dtype:
     if bits == 32:
         return torch.float32
-    return (
-        torch.float16 if torch.cuda.is_available() and not torch.cuda.is_bf16_supported() else torch.bfloat16
-    )
+    older_gpu = torch.cuda.is_available() and not torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.float16 if older_gpu else torch.bfloat16
 
 
 def _quantisation(bits: int) -> dict[str, Any]:
     if bits >= 16:
         return {}
+    require_extra("bitsandbytes")
     _import_bitsandbytes()
     config = transformers.BitsAndBytesConfig(
         load_in_4bit=bits == 4,

@@ -12,10 +12,11 @@ from jinja2 import TemplateError
 from torch import Tensor
 
 from oneaway.errors import InputError, UnavailableError
-from oneaway.lm.base import Chat, Completion, Verdict, bare_word, messages, starts_thinking
+from oneaway.lm.base import Chat, Completion, Schema, Verdict, bare_word, messages, starts_thinking
 from oneaway.lm.decoding import continuation
 from oneaway.lm.loading import load_model
 from oneaway.lm.packed import PackedForward, packable_length
+from oneaway.lm.partition import PartitionDecoder
 from oneaway.lm.plain import PlainForward
 
 # Bounds the memory for logits, and the work lost to an interruption. A board's pairs fit in one step.
@@ -49,6 +50,9 @@ class LocalBackend:
 
     def encode(self, chats: Sequence[Chat]) -> list[list[int]]:
         """Each chat's tokens, up to where the answer starts."""
+        return self._tokenize(self._render(chats))
+
+    def _render(self, chats: Sequence[Chat]) -> list[str]:
         try:
             texts = self.tokenizer.apply_chat_template(
                 [messages(chat) for chat in chats],
@@ -59,7 +63,9 @@ class LocalBackend:
             )
         except TemplateError as error:
             raise InputError(f"The chat template of {self.name} fails: {error}.") from None
-        texts = [text + self._skip_thought(text) for text in texts]
+        return [text + self._skip_thought(text) for text in texts]
+
+    def _tokenize(self, texts: list[str]) -> list[list[int]]:
         sequences: list[list[int]] = self.tokenizer(texts, add_special_tokens=False, verbose=False).input_ids
         if (longest := max(map(len, sequences))) >= self._context:
             raise InputError(
@@ -83,14 +89,18 @@ class LocalBackend:
             )
         self._empty_thought = f"{opener}\n\n{self._thought_ends[opener]}\n\n"
 
+    def _logits(self, sequences: list[list[int]]) -> Tensor:
+        packable = max(map(len, sequences)) <= packable_length(self.model.config)
+        logits = (self.packed if packable else self.plain).logits(sequences)[:, : self._width].float()
+        if not logits.amax(dim=1).isfinite().all():
+            raise UnavailableError(f"{self.name} gave logits that are not numbers; try other --bits.")
+        return logits
+
     def _next_logits(self, chats: Sequence[Chat]) -> tuple[list[list[int]], Tensor]:
         """The prompts, and the logits of the first token of the answer itself."""
         while True:
             sequences = self.encode(chats)
-            packable = max(map(len, sequences)) <= packable_length(self.model.config)
-            logits = (self.packed if packable else self.plain).logits(sequences)[:, : self._width].float()
-            if not logits.amax(dim=1).isfinite().all():
-                raise UnavailableError(f"{self.name} gave logits that are not numbers; try other --bits.")
+            logits = self._logits(sequences)
             thinking = self._thinking.keys() & logits.argmax(dim=1).tolist()
             if not thinking:
                 return sequences, logits
@@ -108,7 +118,7 @@ class LocalBackend:
             yes, no = ((logits[:, word].logsumexp(dim=1) - total).tolist() for word in (self.yes, self.no))
             yield {i: Verdict(yes[row], no[row], len(sequences[row]) + 1) for row, i in enumerate(step)}
 
-    def write(self, chat: Chat, max_tokens: int) -> Completion:
+    def write(self, chat: Chat, max_tokens: int, schema: Schema | None = None) -> Completion:
         listed = self.model.generation_config.eos_token_id
         stops = {self.tokenizer.eos_token_id, *(listed if isinstance(listed, list) else [listed])} - {None}
         with self._lock:
@@ -118,12 +128,24 @@ class LocalBackend:
                 written = continuation(self.packed, prompt, stops, max_tokens)
             else:
                 written = self.plain.continuation(prompt, stops, max_tokens)
-        text = self.tokenizer.decode(
-            [t for t in written if t < self._width],
-            skip_special_tokens=True,
-            clean_up_tokenization_spaces=False,
-        )
-        return Completion(text, len(prompt) + len(written))
+        return Completion(self._decode(written), len(prompt) + len(written))
+
+    def write_partition(self, chat: Chat, cards: Sequence[str], max_tokens: int) -> Completion:
+        with self._lock:
+            if self._thinking:
+                self._next_logits([chat])  # finds out whether the model needs an empty thought
+            [prompt] = self._render([chat])
+            decoder = PartitionDecoder(
+                lambda texts: self._tokenize([prompt + text for text in texts]),
+                self._decode,
+                lambda tokens: self._logits([tokens])[0].cpu().numpy(),
+            )
+            text = decoder.write(cards)
+        return Completion(text, len(decoder.encode([text])[0]), constrained=True)
+
+    def _decode(self, tokens: list[int]) -> str:
+        known = [token for token in tokens if token < self._width]
+        return str(self.tokenizer.decode(known, skip_special_tokens=True, clean_up_tokenization_spaces=False))
 
 
 _loaded: dict[tuple[str, int, str | None], LocalBackend] = {}

@@ -14,10 +14,14 @@ _ABSENT = -9000.0
 _SMALLEST_REMAINDER = 1e-7
 
 
-def first_token_list(choice: dict[str, Any]) -> list[tuple[str, float]]:
+class NeitherListed(UnavailableError):
+    """Neither yes nor no is among the tokens that the endpoint listed."""
+
+
+def first_token_list(logprobs: Any) -> list[tuple[str, float]]:
     """Each distinct token listed for the reply's first position, with its log-probability."""
     try:
-        first = choice["logprobs"]["content"][0]
+        first = logprobs["content"][0]
         entries = [entry for entry in first.get("top_logprobs") or [] if _has_figure(entry)]
         if _has_figure(first) and all(entry["token"] != first["token"] for entry in entries):
             entries.append(first)
@@ -44,9 +48,9 @@ def read_verdict(listed: list[tuple[str, float]], tokens: int) -> Verdict:
         raise UnavailableError("The endpoint's logprobs add up to more than 1, so they cannot be used.")
     yes, no = ([logprob for token, logprob in listed if bare_word(token) == word] for word in ("yes", "no"))
     if not yes and not no:
-        raise UnavailableError(
+        raise NeitherListed(
             f"Neither yes nor no is among the {len(listed)} tokens that the endpoint listed "
-            f"(the likeliest is {listed[0][0]!r}); use more --shots or another model."
+            f"(the likeliest is {listed[0][0][:40]!r}); use more --shots or another model."
         )
     remainder = max(1 - sum(math.exp(logprob) for _, logprob in listed), _SMALLEST_REMAINDER)
     unlisted = min(listed[-1][1], math.log(remainder)) - math.log(2)

@@ -1,6 +1,7 @@
 """Coping with too little memory: smaller batches, and models that are partly offloaded."""
 
 import logging
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,11 @@ import torch
 from oneaway.errors import UnavailableError
 
 log = logging.getLogger(__name__)
+
+_OUT_OF_MEMORY = re.compile(
+    r"out of memory|not enough memory|(can't|cannot|could not|failed to) allocate|bad.alloc|alloc_failed",
+    re.IGNORECASE,
+)
 
 
 def input_device(model: Any) -> torch.device:
@@ -19,8 +25,7 @@ def input_device(model: Any) -> torch.device:
 def is_out_of_memory(error: BaseException) -> bool:
     """CUDA has its own exception; the CPU and MPS allocators raise a plain RuntimeError."""
     return isinstance(error, torch.OutOfMemoryError | MemoryError) or (
-        isinstance(error, RuntimeError)
-        and any(sign in str(error) for sign in ("out of memory", "can't allocate memory", "bad_alloc"))
+        isinstance(error, RuntimeError) and bool(_OUT_OF_MEMORY.search(str(error)))
     )
 
 

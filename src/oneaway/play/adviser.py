@@ -55,7 +55,7 @@ class Adviser:
     def _believe_afresh(self, session: Session) -> Belief:
         reading = self.reading(session.board)
         groups = self.solution(session.board, session.clues).groups
-        if isinstance(reading, ScoredReading):
+        if isinstance(reading, ScoredReading) and reading.calibrated:
             leads = (Lead(tuple(group.words), reading.theme(reading.number(group.words))) for group in groups)
             weights = reading.search(session.clues).probabilities
             return Belief(Basis.PROBABILITIES, reading.board, weights, tuple(leads))

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from oneaway.lm.base import starts_thinking
+from oneaway.lm.base import after_thought
 from oneaway.lm.model import require_extra
 from oneaway.puzzle.board import GROUP_SIZE, Board, card_key
 
-_THOUGHT_END = re.compile(r"[<\[◁]/(?:think\w*|thought|reasoning)[>\]▷]", re.IGNORECASE)
 _WORD_KEYS = ("words", "cards", "members", "items")
 _THEME_KEYS = ("theme", "category", "title", "name", "connection", "group")
 _MAX_ANSWER_LENGTH = 20_000
@@ -26,10 +25,7 @@ class WrittenGroup:
 
 def read_answer(text: str, board: Board) -> list[WrittenGroup]:
     """The groups of the last JSON answer or, failing that, of lines such as "Theme: a, b, c, d"."""
-    *thoughts, text = _THOUGHT_END.split(text)
-    if not thoughts and starts_thinking(text):
-        return []
-    text = text[-_MAX_ANSWER_LENGTH:]
+    text = after_thought(text)[-_MAX_ANSWER_LENGTH:]
     # Tried only when the card is not found as written.
     spaceless = {card_key(card).replace(" ", ""): position for position, card in enumerate(board.cards)}
 

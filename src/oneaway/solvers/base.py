@@ -42,14 +42,23 @@ class Reading(ABC):
 
 
 class ScoredReading(Reading):
-    """A log-score for each group of `group_table(len(board))`, from which search derives the rest."""
+    """A log-score for each group of `group_table(len(board))`, from which search derives the rest.
+
+    Scores that are not `calibrated` still rank the groups, but no probability is stated for them.
+    """
 
     def __init__(
-        self, board: Board, scores: Floats, theme: Callable[[int], Theme] = lambda group: Theme()
+        self,
+        board: Board,
+        scores: Floats,
+        theme: Callable[[int], Theme] = lambda group: Theme(),
+        *,
+        calibrated: bool = True,
     ) -> None:
         super().__init__(board)
         self.scores = scores
         self.theme = theme
+        self.calibrated = calibrated
         self.table = group_table(len(board))
         self.local_search: LocalSearch | None = None
 
@@ -71,6 +80,9 @@ class ScoredReading(Reading):
                 return found
         return search.best()
 
+    def _stated(self, probability: float) -> float | None:
+        return float(probability) if self.calibrated else None
+
     def solve(self, clues: Sequence[Clue] = (), alternatives: int = 0) -> Solution:
         search = self.search(clues)
         solved = [self.number(clue.cards) for clue in clues if clue.reply is Reply.CORRECT]
@@ -78,9 +90,13 @@ class ScoredReading(Reading):
         unsolved = sorted(set(answer.tolist()) - set(solved), key=lambda g: (-search.probabilities[g], g))
         if not unsolved:
             return Solution([], [])
-        groups = [Group(self.words(g), float(search.probabilities[g]), self.theme(g).text) for g in unsolved]
+        groups = [
+            Group(self.words(g), self._stated(search.probabilities[g]), self.theme(g).text) for g in unsolved
+        ]
         others = [
-            Alternative([self.words(group) for group in partition if group not in solved], float(probability))
+            Alternative(
+                [self.words(group) for group in partition if group not in solved], self._stated(probability)
+            )
             for partition, probability in (
                 zip(*search.top(alternatives + 1), strict=True) if alternatives else ()
             )

@@ -11,7 +11,7 @@ from oneaway.lexicon.live import Bridge
 from oneaway.lexicon.states import StateCache
 from oneaway.lexicon.store import Lexicon
 from oneaway.lexicon.vectors import normalise
-from oneaway.lm.catalog import model_label
+from oneaway.lm.catalog import bits_settings, model_label
 from oneaway.puzzle.board import Board
 from oneaway.search.groups import Floats
 from oneaway.solvers.base import Identity
@@ -51,7 +51,11 @@ class DeepSolver(InstantSolver):
 
     def identity(self) -> Identity:
         identity, states = super().identity(), self.states
-        model = {"model": model_label(states.model), "revision": states.revision, "bits": states.bits}
+        model = {
+            "model": model_label(states.model),
+            "revision": states.revision,
+            **bits_settings(states.bits),
+        }
         return replace(identity, settings={**identity.settings, **model})
 
     def evidence(self, board: Board) -> Evidence:

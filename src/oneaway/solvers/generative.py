@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from oneaway.lm.base import Completion
-from oneaway.lm.model import LanguageModel
+from oneaway.lm.model import LanguageModel, Settings
 from oneaway.puzzle.board import GROUP_SIZE, Board, card_key
 from oneaway.puzzle.clues import Clue, Reply
 from oneaway.puzzle.game import Game
@@ -15,6 +15,7 @@ from oneaway.search.constraints import search_with_clues
 from oneaway.search.groups import group_table
 from oneaway.solvers.answers import WrittenGroup, read_answer
 from oneaway.solvers.base import Identity, Reading, Solver
+from oneaway.solvers.options import option
 from oneaway.solvers.prompts import (
     Prompt,
     PromptOptions,
@@ -34,11 +35,25 @@ _FEEDBACK = {
 }
 
 
+class WriterOptions(PromptOptions):
+    decoding: str = option(
+        "constrained",
+        "Hold the model to a partition of the cards, or let it write freely.",
+        choices=("constrained", "free"),
+    )
+
+
 class Writer:
     """Asks a model for the groups among the cards still in play."""
 
-    def __init__(self, model: LanguageModel, prompt: Prompt, shots: Shots) -> None:
+    def __init__(self, model: LanguageModel, prompt: Prompt, shots: Shots, decoding: str) -> None:
         self.model, self.prompt, self.shots = model, prompt, shots
+        self.constrained = decoding == "constrained"
+
+    def settings(self) -> Settings:
+        """What writing adds to the settings of the model, the prompt and the shots."""
+        # Free writing adds nothing, which keeps the runs that are stored without this setting.
+        return self.model.writing_settings() | ({"decoding": "constrained"} if self.constrained else {})
 
     def answer(self, board: Board, clues: Sequence[Clue] = ()) -> tuple[list[WrittenGroup], Completion]:
         # Shuffled, since a weak model groups the cards as it meets them, and sorted cards are not neutral.
@@ -50,19 +65,24 @@ class Writer:
             if clue.reply is not Reply.CORRECT
         )
         chat = self.prompt.chat(self.shots.solutions(board), "\n".join([self.prompt.ask(cards), *feedback]))
-        completion = self.model.write(chat, _ANSWER_TOKENS + sum(len(card_text(c).encode()) for c in cards))
+        texts = [card_text(card) for card in cards]
+        limit = _ANSWER_TOKENS + len("".join(texts).encode())
+        model = self.model
+        completion = (
+            model.write_partition(chat, texts, limit) if self.constrained else model.write(chat, limit)
+        )
         return read_answer(completion.text, board), completion
 
 
 class GenerativeSolver(Solver):
-    Options = PromptOptions
-    options: PromptOptions
+    Options = WriterOptions
+    options: WriterOptions
 
     def __init__(self, **given: Any) -> None:
         super().__init__(**given)
         options = self.options
         shots = Shots(options.shots, options.examples, options.solver_seed)
-        self.writer = Writer(options.language_model(), writer_prompt(options.prompt), shots)
+        self.writer = Writer(options.language_model(), writer_prompt(options.prompt), shots, options.decoding)
 
     def identity(self) -> Identity:
         return Identity(
@@ -71,6 +91,7 @@ class GenerativeSolver(Solver):
                 **self.writer.model.settings(),
                 **prompt_settings(self.writer.prompt),
                 **self.writer.shots.settings(),
+                **self.writer.settings(),
             }
         )
 
@@ -115,6 +136,8 @@ class GenerativeReading(Reading):
 
         whole = len(in_play) == wanted and len(set().union(*groups)) == len(remaining)
         self.measures.setdefault("invalid", float(not whole))
+        if self._writer.constrained:
+            self.measures.setdefault("constrained", float(completion.constrained))
         for name, cost in (("tokens", completion.tokens), ("model_seconds", completion.seconds)):
             self.measures[name] = self.measures.get(name, 0) + cost
         answer = list(groups.values())

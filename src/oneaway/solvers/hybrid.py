@@ -9,7 +9,7 @@ import numpy as np
 from oneaway.puzzle.board import GROUP_SIZE, Board
 from oneaway.search.groups import Floats, group_table
 from oneaway.solvers.base import Identity, ScoredReading
-from oneaway.solvers.generative import Writer
+from oneaway.solvers.generative import Writer, WriterOptions
 from oneaway.solvers.pairwise import PairwiseSolver
 from oneaway.solvers.prompts import PROMPT_NAMES, prompt_settings, writer_prompt
 from oneaway.solvers.solution import Theme
@@ -23,18 +23,22 @@ class HybridSolver(PairwiseSolver):
     Those loose cards are also judged against each other, so a useless proposal ends as plain `pairwise`.
     """
 
+    class Options(WriterOptions, PairwiseSolver.Options):
+        pass
+
+    options: Options
+
     def __init__(self, **given: Any) -> None:
         super().__init__(**given)
         options = self.options
         # A prompt file asks for yes or no, so it cannot ask for proposals too.
         prompt = writer_prompt(options.prompt if options.prompt in PROMPT_NAMES else "default")
-        self.writer = Writer(self.model, prompt, self.shots)
+        self.writer = Writer(self.model, prompt, self.shots, options.decoding)
 
     def identity(self) -> Identity:
         identity = super().identity()
-        return replace(
-            identity, settings=identity.settings | prompt_settings(self.prompt, self.writer.prompt)
-        )
+        writing = prompt_settings(self.prompt, self.writer.prompt) | self.writer.settings()
+        return replace(identity, settings=identity.settings | writing)
 
     def _read(self, board: Board) -> ScoredReading:
         if len(board) == GROUP_SIZE:

@@ -15,8 +15,10 @@ from oneaway.solvers.shots import Shots
 
 
 class PairwiseSolver(ScoringSolver):
-    Options = JudgeOptions
-    options: JudgeOptions
+    class Options(JudgeOptions):
+        pass
+
+    options: Options
 
     def __init__(self, **given: Any) -> None:
         super().__init__(**given)
@@ -47,7 +49,7 @@ class PairwiseSolver(ScoringSolver):
 
     def _read(self, board: Board) -> ScoredReading:
         if len(board) == GROUP_SIZE:
-            return ScoredReading(board, np.zeros(1))
+            return ScoredReading(board, np.zeros(1), calibrated=False)
         judge = self.judge(board)
         pairs = judge.blank_pairs()
         judge.ask_pairs(pairs, combinations(range(len(board)), 2))
@@ -60,6 +62,7 @@ class PairwiseSolver(ScoringSolver):
         scores = group_scores(pairs)
         if self.options.group_size == 4:
             scores = rescore_likeliest(judge, scores, judged, self.options.budget // self.options.orders)
-        reading = ScoredReading(judge.board, scores)
+        # How far P(yes) can be trusted differs from model to model, so no one calibration would fit.
+        reading = ScoredReading(judge.board, scores, calibrated=False)
         reading.pair_scores, reading.measures = pairs, judge.measures()
         return reading

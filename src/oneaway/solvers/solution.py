@@ -48,4 +48,4 @@ class Alternative:
     """One of the next-best partitions, and the probability that all of it is right."""
 
     groups: list[list[str]]
-    probability: float
+    probability: float | None
