@@ -15,11 +15,11 @@ from itertools import islice, product
 from pathlib import Path
 
 from oneaway.lab.cells import Run
-from oneaway.lab.keys import canonical, cards_id, puzzle_key
+from oneaway.lab.keys import canonical, puzzle_key
 from oneaway.lab.metrics import one_shot_metrics
 from oneaway.lab.store import Store
-from oneaway.lab.trial import Result
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.lab.trial import PuzzleResult
+from oneaway.puzzle.puzzle import Category, Puzzle, cards_digest
 
 RUNS, PUZZLES = 200, 1000
 MODELS = [("llama", 1), ("llama", 3), ("llama", 8), ("qwen", 1.5), ("qwen", 3), ("qwen", 7), ("qwen", 14)]
@@ -58,14 +58,20 @@ def simulated_result(run, puzzle, draw):
     grouping = " ".join([group for group in GROUPS if group not in missed] + mixed)
     metrics = one_shot_metrics(puzzle, hits) | {
         "wins": float(draw.random() < skill),
-        "pair_auc": 0.55 + 0.1 * sum(hits) + 0.05 * draw.random(),
+        **(
+            {"invalid": 0}
+            if run.settings["solver"] == "generative"
+            else {"pair_auc": 0.55 + 0.1 * sum(hits) + 0.05 * draw.random()}
+        ),
         "order_gap": draw.random() / 4,
         "yes_no_mass": draw.random(),
         "tokens": draw.randrange(40_000, 45_000),
         "seconds": size * (1 + draw.random()),
     }
     probabilities = [round(draw.random(), 4) for _ in GROUPS]
-    return Result(metrics, "".join(str(int(hit)) for hit in hits), grouping, probabilities, [None] * 4, 42)
+    return PuzzleResult(
+        metrics, "".join(str(int(hit)) for hit in hits), grouping, probabilities, [None] * 4, 42
+    )
 
 
 def fill(path):
@@ -75,7 +81,7 @@ def fill(path):
         runs = list(simulated_runs())
         store.plan(runs, puzzles)
         store.add_knowledge_types(
-            {cards_id(c.cards): draw.choice("abcdefgh") for p in puzzles for c in p.categories}
+            {cards_digest(c.cards): draw.choice("abcdefgh") for p in puzzles for c in p.categories}
         )
         for number, run in enumerate(runs):
             holes = draw.sample(keys, 10) if number % 20 == 19 else []

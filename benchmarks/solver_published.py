@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from oneaway import stats
-from oneaway.lab.keys import cards_id, puzzle_id
 from oneaway.lab.published import read_published
 from oneaway.lexicon.cards import Lookup
 from oneaway.lexicon.store import Lexicon
+from oneaway.puzzle.puzzle import cards_digest
 from oneaway.puzzle.readers import read_puzzles
 from oneaway.search.exact import ExactSearch
 
@@ -24,8 +24,8 @@ def groups_found(puzzles, knowledge_types, scores_files):
     lexicon = Lexicon()
     table = pd.DataFrame(
         {
-            "puzzle": puzzle_id(puzzle),
-            "knowledge type": knowledge_types.get(cards_id(category.cards)),
+            "puzzle": puzzle.digest,
+            "knowledge type": knowledge_types.get(cards_digest(category.cards)),
             "has an unknown card": not Lookup(lexicon, category.cards).known.all(),
         }
         for puzzle in puzzles
@@ -52,9 +52,7 @@ def main():
     ours = found.groupby("puzzle")[list(files)].mean()
     theirs = pd.DataFrame(
         {
-            run.settings["published"]: {
-                puzzle_id(p): result.metrics["groups"] for p, result in results.items()
-            }
+            run.settings["published"]: {p.digest: result.metrics["groups"] for p, result in results.items()}
             for run, results in published.runs
         }
     )

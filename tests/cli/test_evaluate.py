@@ -1,19 +1,23 @@
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 
-from oneaway.puzzle.samples import SAMPLES_FILE
+from oneaway.puzzle.samples import SAMPLES_FILE, sample_puzzles
+from oneaway.solvers.instant import InstantSolver
 
 
 @pytest.fixture
-def puzzles(tmp_path):
-    """Two puzzles in the training period, two after it with no levels, and a broken one."""
+def puzzles(tmp_path, monkeypatch):
+    """Two puzzles that the solver was trained on, two with no levels, and a broken one."""
+    seen = replace(InstantSolver().identity(), trained_on=frozenset(p.digest for p in sample_puzzles()[:2]))
+    monkeypatch.setattr(InstantSolver, "identity", lambda solver: seen)
     records = json.loads(SAMPLES_FILE.read_text(encoding="utf-8"))["puzzles"][:4]
-    for record, date in zip(records, ["2024-01-01", "2024-01-02", "2040-01-01", "2040-01-02"], strict=True):
+    for record, date in zip(records, ["2024-01-01", "2039-01-02", "2040-01-01", "2040-01-02"], strict=True):
         record["date"] = date
         for group in record["answers"] if date > "2040" else []:
-            group["level"] = -1
+            del group["level"]
     (tmp_path / "puzzles.json").write_text(json.dumps([*records, {"answers": []}]))
     return tmp_path / "puzzles.json"
 
@@ -42,8 +46,16 @@ def test_what_cannot_be_measured_is_null(cli, puzzles):
 def test_the_table_owns_up_to_training_puzzles(cli, puzzles):
     out = cli("eval", puzzles, "--to", "1 January 2040").out
     assert "instant on 3 puzzles, 2024-01-01 to 2040-01-01" in out
-    assert "2 of 3 fall in the solver's training period" in out
-    assert "2 have no date" in cli("eval", "samples", "--sample", 2).out
+    assert "trained on 2 of these 3" in out
+    assert "trained on 2 of these 20" in cli("eval", "samples", "--no-play").out  # they have no dates
+    assert "trained on none" in cli("eval", puzzles, "--from", "2040-01-01").out
+
+
+@pytest.mark.parametrize("option", ["--examples", "--prompt"])
+def test_no_file_that_an_option_names_is_overwritten(cli, tmp_path, option):
+    (file := tmp_path / "mine.csv").write_text("mine")
+    code, _, err = cli("eval", "samples", "--solver", "pairwise", option, file, "--out", file)
+    assert (code, "would overwrite" in err, file.read_text()) == (2, True, "mine")
 
 
 @pytest.mark.parametrize(

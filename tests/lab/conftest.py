@@ -4,12 +4,17 @@ import random
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from oneaway.lab.keys import canonical
+from oneaway.lab.cells import Run
+from oneaway.lab.keys import canonical, puzzle_key
+from oneaway.lab.metrics import one_shot_metrics
+from oneaway.lab.store import Store
+from oneaway.lab.trial import PuzzleResult
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.puzzle.samples import sample_puzzles
 from oneaway.search.groups import group_table
@@ -104,3 +109,49 @@ def scripted(monkeypatch):
     monkeypatch.setitem(sys.modules, "scripted_solver", SimpleNamespace(Solver=ScriptedSolver))
     monkeypatch.setitem(registry.BUILT_IN, "pairwise", "scripted_solver:Solver")
     return script
+
+
+# By how many groups are right, from yellow on.
+GROUPINGS = {
+    0: "0124 3568 79ac bdef",
+    1: "0123 4568 79ac bdef",
+    2: "0123 4567 89ac bdef",
+    4: "0123 4567 89ab cdef",
+}
+
+
+@pytest.fixture(scope="session")
+def make_run():
+    def make(solver="pairwise", size=1, period=None, **settings):
+        model = {"model": f"m-{size}B", "bits": 16, "shots": 0, "prompt": "default"}
+        settings = {"solver": solver} | ({} if solver == "instant" else model) | settings
+        return Run(settings, settings, period, {"parameters": size * 10**9, "family": "m"})
+
+    return make
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Store(Path("oneaway.sqlite")) as store:
+        yield store
+
+
+@pytest.fixture
+def save(store):
+    """Give a run `found[n]` groups on puzzle n. Any further puzzles stay missing."""
+
+    def save(run, puzzles, found, seconds=1.0, theme=None):
+        store.plan([run], puzzles)
+        results = {}
+        for puzzle, count in zip(puzzles, found, strict=False):
+            hits = [level < count for level in range(4)]
+            own = {"invalid": 0} if run.settings["solver"] == "generative" else {"pair_auc": 0.5 + count / 10}
+            metrics = one_shot_metrics(puzzle, hits) | {"seconds": seconds} | own
+            marks = "".join(str(int(hit)) for hit in hits)
+            results[puzzle_key(puzzle)] = PuzzleResult(
+                metrics, marks, GROUPINGS[count], [0.9, 0.5, 0.3, 0.1], [theme] * 4
+            )
+        store.add(run.key, results)
+
+    return save

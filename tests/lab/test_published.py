@@ -10,8 +10,11 @@ import pytest
 
 from oneaway.lab.keys import answer_order
 from oneaway.lab.published import PLAYERS, infer_hits
-from oneaway.lab.report.study import load_study
+from oneaway.lab.report.scores import load_scores
 from oneaway.lab.store import Store
+from oneaway.puzzle.readers import read_puzzles
+from oneaway.solvers.base import Identity
+from oneaway.solvers.instant import InstantSolver
 
 HEADER = ["", "Allwords", "Unweighted Clustering Score", "Weighted Clustering Score"]
 
@@ -45,7 +48,7 @@ def folder(tmp_path, make_puzzles, monkeypatch):
 def entries(path="oneaway.sqlite"):
 
     with Store(Path(path)) as store:
-        return {entry.name: entry for entry in load_study(store).entries}
+        return {entry.name: entry for entry in load_scores(store).entries}
 
 
 @pytest.mark.parametrize(
@@ -107,7 +110,9 @@ def test_from_their_repository(cli, folder, monkeypatch):
     assert list(entries()) == list(PLAYERS.values())
 
 
-def test_a_solver_trained_on_their_undated_puzzles_is_marked_and_untested(cli, folder):
+def test_a_solver_trained_on_their_undated_puzzles_is_marked_and_untested(cli, folder, monkeypatch):
+    seen = frozenset(puzzle.digest for puzzle in read_puzzles(folder / "gold_data.json").puzzles)
+    monkeypatch.setattr(InstantSolver, "identity", lambda solver: Identity(trained_on=seen))
     cli("import-published", folder)
     cli("eval", folder / "gold_data.json", "--store", "oneaway.sqlite")
     out = cli("report").out

@@ -1,3 +1,5 @@
+import json
+import signal
 import subprocess
 import sys
 from itertools import groupby
@@ -126,6 +128,37 @@ def test_ctrl_c_keeps_what_was_finished_and_blames_nothing(cli, write_grid, scri
     grid, scripted.before_reading = write_grid(ONE_CELL), interrupt
     assert cli("grid", grid).code == 130
     assert cli("grid", grid, "--dry-run").out.split()[:3] == ["to", "do", "2/4"]
+
+
+@pytest.mark.parametrize("becomes", [ImportError("initialization failed"), None])
+def test_a_ctrl_c_that_a_library_swallows_or_disguises_still_stops_the_run(
+    cli, write_grid, scripted, becomes
+):
+    def interrupt(options, board):
+        try:
+            if len(scripted.log) == 2:
+                signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            if becomes:
+                raise becomes from None
+
+    grid, scripted.before_reading = write_grid(ONE_CELL), interrupt
+    assert cli("grid", grid).code == 130
+    assert cli("grid", grid, "--dry-run").out.split()[:3] == ["to", "do", "2/4"]
+    scripted.log[2:] = []
+    assert cli("solve", *"abcdefghijklmnop", "--solver", "pairwise").code == (130 if becomes else 0)
+
+
+def test_results_are_kept_when_their_puzzles_gain_levels(cli, write_grid, stored, tmp_path):
+    grid, file = write_grid("[[runs]]", puzzles=8), tmp_path / "puzzles.json"
+    cli("grid", grid, "--store", "levelled.sqlite")
+    levelled = file.read_text()
+    bare = [{**p, "answers": [g | {"level": None} for g in p["answers"]]} for p in json.loads(levelled)]
+    file.write_text(json.dumps(bare))
+    cli("grid", grid)
+    file.write_text(levelled)
+    assert "0 new results and 8 earlier" in cli("grid", grid).out
+    assert all(row in stored("oneaway.sqlite") for row in stored("levelled.sqlite"))
 
 
 def test_eval_shares_the_store_and_stops_at_a_failure(cli, write_grid, scripted):

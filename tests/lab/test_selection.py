@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oneaway.errors import InputError
-from oneaway.lab.keys import canonical, cards_id, puzzle_id, puzzle_key
+from oneaway.lab.keys import canonical, puzzle_key
 from oneaway.lab.selection import Selection
+from oneaway.puzzle.puzzle import cards_digest
 from oneaway.puzzle.samples import sample_puzzles
 
 
@@ -40,7 +41,7 @@ def test_a_puzzle_keeps_its_id_across_sources_but_its_key_follows_the_answer(mak
         puzzle, categories=tuple(replace(c, cards=c.cards[::-1]) for c in puzzle.categories[::-1])
     )
     unlevelled = replace(puzzle, categories=tuple(replace(c, level=None) for c in puzzle.categories))
-    assert puzzle_id(puzzle) == puzzle_id(reordered) == puzzle_id(unlevelled)
+    assert puzzle.digest == reordered.digest == unlevelled.digest
     assert puzzle_key(puzzle) == puzzle_key(canonical(reordered)) != puzzle_key(canonical(unlevelled))
-    assert cards_id(["RACE CAR", "ROCK ’N ROLL"]) == cards_id(["rock n roll", "Racecar"])
-    assert len({cards_id([card]) for card in "?!🍂🍁"}) == 4
+    assert cards_digest(["RACE CAR", "ROCK ’N ROLL"]) == cards_digest(["rock n roll", "Racecar"])
+    assert len({cards_digest([card]) for card in "?!🍂🍁"}) == 4

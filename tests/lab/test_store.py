@@ -1,4 +1,5 @@
 import random
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -12,7 +13,7 @@ import pytest
 from oneaway.lab.cells import Run
 from oneaway.lab.keys import puzzle_key
 from oneaway.lab.store import FORMAT_VERSION, Store
-from oneaway.lab.trial import Result
+from oneaway.lab.trial import PuzzleResult
 
 GRID = "[[runs]]\nplay = [true, false]"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
@@ -31,11 +32,11 @@ def unbroken(cli, write_grid, stored):
 
 def test_a_result_comes_back_whole_and_counts_once(tmp_path, make_puzzles):
     (puzzle,), run = make_puzzles(1), Run({"solver": "x'; DROP TABLE runs; --"})
-    first = Result({"groups": 0.25}, "1000", "0123 4568", [0.5, None], ["é", None], seed=7)
+    first = PuzzleResult({"groups": 0.25}, "1000", "0123 4568", [0.5, None], ["é", None], seed=7)
     with Store(tmp_path / "s") as store:
         store.plan([run], [puzzle])
         assert store.missing(run.key) == {puzzle_key(puzzle): None}
-        for result in (first, Result({"groups": 1}, "1111")):
+        for result in (first, PuzzleResult({"groups": 1}, "1111")):
             store.add(run.key, {puzzle_key(puzzle): result})
     with Store(tmp_path / "s") as store:
         assert (store.runs(), store.puzzles()) == ([run], {puzzle_key(puzzle): puzzle})
@@ -63,6 +64,53 @@ def test_a_foreign_or_newer_file_is_refused_untouched(cli, write_grid, tmp_path,
     assert (code, err.count("\n")) == (2, 1)
     assert message in err
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("table", "change"),
+    [
+        ("results", "metrics = '{'"),
+        ("results", "metrics = '[]'"),
+        ("results", """metrics = '{"groups": 1, "wins": "x"}'"""),
+        ("results", """metrics = '{"groups": NaN}'"""),
+        ("results", "probabilities = '[1],[2]'"),
+        ("results", "hits = 'é'"),
+        ("results", "grouping = '0123'"),
+        ("results", "themes = '[1]'"),
+        ("puzzles", "answer = '[]'"),
+        ("puzzles", "date = 'soon'"),
+        ("runs", "settings = '{}'"),
+        ("runs", "options = '3'"),
+    ],
+)
+def test_a_damaged_row_is_named_with_a_cure_that_works(cli, write_grid, table, change):
+    cli("grid", write_grid(GRID, puzzles=2))
+    with closing(sqlite3.connect("oneaway.sqlite", isolation_level=None)) as db:
+        db.execute(f"UPDATE {table} SET {change} WHERE rowid = 2")
+        code, _, err = cli("report")
+        assert (code, f"damaged at row 2 of its {table}" in err) == (2, True)
+        db.execute(err.split('"')[1])
+    assert cli("grid", "grid.toml").code == 0
+    with Store(Path("oneaway.sqlite")) as store:
+        assert [len(store.results(run.key)) for run in store.runs()] + [len(store.puzzles())] == [2, 2, 2]
+
+
+def test_a_read_only_store_is_reported_on_with_its_log_and_never_written(cli, write_grid, tmp_path):
+    grid, folder = write_grid(GRID, puzzles=2), tmp_path / "archive"
+    folder.mkdir()
+    with Store(Path("oneaway.sqlite")) as reader:
+        reader.runs()  # while it has the store open, the results stay in the log
+        cli("grid", grid)
+        for ending in ("", "-wal"):
+            Path(shutil.copy(f"oneaway.sqlite{ending}", folder)).chmod(0o444)
+    folder.chmod(0o555)
+    before, store = {file: file.read_bytes() for file in folder.iterdir()}, folder / "oneaway.sqlite"
+    assert "On the 2 puzzles" in cli("report", "--store", store, "--out", "page.html").out
+    assert "On the 2 puzzles" in cli("report", "--store", store).out
+    assert Path("oneaway.html").exists()
+    assert "2 done" in cli("grid", grid, "--store", store, "--dry-run").out
+    assert "read-only" in cli("grid", grid, "--store", store).err
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before
 
 
 def test_a_truncated_store_is_called_damaged(cli, write_grid):

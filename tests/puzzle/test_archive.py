@@ -12,6 +12,8 @@ from oneaway.cache import cache_folder
 from oneaway.errors import InputError, UnavailableError
 from oneaway.puzzle.archive import fetch_archive, fetch_puzzle
 from oneaway.puzzle.samples import SAMPLES_FILE, sample_puzzles
+from oneaway.solvers.base import Identity
+from oneaway.solvers.instant import InstantSolver
 
 DATE = datetime.date(2024, 3, 15)
 
@@ -95,10 +97,12 @@ def test_the_archive_is_refreshed_daily_and_outlives_the_network(site, go_offlin
     assert "Using the copy downloaded earlier" in capsys.readouterr().err
 
 
-def test_eval_with_no_file_scores_only_what_follows_the_training_period(site, cli):
-    publish_archive(site, "2024-01-01", "2040-01-01", "2040-01-02")
+def test_eval_with_no_file_scores_only_what_the_solver_was_not_trained_on(site, cli, monkeypatch):
+    publish_archive(site, "2024-01-01", "2024-01-02", "2040-01-02")
+    seen = Identity({"solver": "instant"}, trained_on=frozenset([fetch_archive().puzzles[0].digest]))
+    monkeypatch.setattr(InstantSolver, "identity", lambda solver: seen)
     unseen = json.loads(cli("eval", "--json").out)
     assert (unseen["n"], unseen["in_training_period"]) == (2, 0)
     everything = json.loads(cli("eval", "--from", "2023-06-12", "--json").out)
     assert (everything["n"], everything["in_training_period"]) == (3, 1)
-    assert "give --from" in cli("eval", "--to", "2024-06-01").err
+    assert "trained on all these" in cli("eval", "--to", "2024-01-01").err

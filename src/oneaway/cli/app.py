@@ -5,8 +5,9 @@ from importlib import import_module
 
 import typer
 
+from oneaway.cli import streams
 from oneaway.cli.commands import COMMANDS
-from oneaway.errors import InputError, UnavailableError
+from oneaway.errors import InputError, UnavailableError, watching_for_ctrl_c
 
 
 def _show_version(wanted: bool) -> None:
@@ -37,10 +38,26 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run one command. Bad input exits 2, and anything else that the user can mend exits 1."""
+    """Run one command. Bad input exits 2, Ctrl-C 130, and anything else that the user can fix exits 1."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    streams.tolerate_any_encoding()
     try:
-        build_app(arguments)(arguments, prog_name="oneaway")
+        with watching_for_ctrl_c():
+            try:
+                build_app(arguments)(arguments, prog_name="oneaway")
+            finally:
+                streams.flush_output()
+    except KeyboardInterrupt:
+        sys.exit(130)
     except (InputError, UnavailableError) as error:
-        print(f"oneaway: {error}", file=sys.stderr)
+        streams.print_error(str(error))
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        sys.exit(1)
+    except OSError as error:
+        streams.print_error(
+            f"Cannot use {error.filename}: {error.strerror}."
+            if error.filename
+            else f"{error.strerror or error}."
+        )
+        sys.exit(1)

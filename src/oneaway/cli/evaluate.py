@@ -1,8 +1,6 @@
 """`oneaway eval`."""
 
-import datetime
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +8,7 @@ import typer
 
 from oneaway.cli.solver_options import with_solver_options
 from oneaway.errors import InputError
+from oneaway.files import check_output, write_output
 from oneaway.solvers.options import SolverOptions
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ def evaluate(
         str | None,
         typer.Argument(
             help="A puzzle file, `samples` or `archive`. "
-            "With none: the archive's puzzles after the solver's training period."
+            "With none: the archive's puzzles that the solver was not trained on."
         ),
     ] = None,
     first: Annotated[str | None, typer.Option("--from", metavar="DATE", help="The first date.")] = None,
@@ -42,7 +41,6 @@ def evaluate(
     from oneaway.lab import evaluation
     from oneaway.lab.cells import make_cell
     from oneaway.lab.names import name_runs
-    from oneaway.lab.outputs import check_output, write_output
     from oneaway.lab.selection import ARCHIVE, Selection, load_puzzles
     from oneaway.lab.store import Store
     from oneaway.lab.terminal import plain_console, show_progress
@@ -50,32 +48,35 @@ def evaluate(
 
     dates = [None if text is None else parse_date(text) for text in (first, last)]
     selection = Selection(dates[0], dates[1], sample, seed)
-    check_output(out, (".csv",), store, Path(puzzles or ARCHIVE))
+    inputs = [store, Path(puzzles or ARCHIVE).expanduser(), *options.files().values()]
+    check_output(out, (".csv",), inputs)
     cell = make_cell(options, play)
     if cell.failure:
         raise cell.failure.as_error()
-    if puzzles is None and not selection.first and cell.run.training_period:
-        trained_to = cell.run.training_period[1]
-        if selection.last and selection.last <= trained_to:
-            raise InputError(
-                f"The solver was trained on puzzles up to {trained_to}; give --from to score those."
-            )
-        selection = replace(selection, first=trained_to + datetime.timedelta(1))
 
     found = load_puzzles(ARCHIVE if puzzles is None else puzzles)
-    chosen = selection.pick(found.puzzles)
+    candidates = found.puzzles
+    if puzzles is None and not selection.first:
+        candidates = [
+            puzzle for puzzle in selection.within_dates(candidates) if not cell.run.has_seen(puzzle)
+        ]
+        if not candidates:
+            raise InputError(
+                "The solver was trained on all these puzzles; `oneaway eval archive` scores them anyway."
+            )
+    chosen = selection.pick(candidates)
     for note in selection.notes(found, len(chosen)):
         plain_console(stderr=True).print(note)
     (name,) = name_runs([cell.run])
     with Store(store) as results, show_progress({cell: name}) as on_progress:
         scored = evaluation.evaluate(cell, chosen, seed, results, on_progress)
 
+    if out:
+        write_output(out, scored.as_csv(), inputs)
     if as_json:
         print(json.dumps(scored.as_json() | {"skipped": found.skipped, "seed": seed}, indent=2))
     else:
         _show(name, scored)
-    if out:
-        write_output(out, scored.as_csv())
 
 
 def _show(name: str, scored: "Evaluation") -> None:
@@ -94,12 +95,9 @@ def _show(name: str, scored: "Evaluation") -> None:
     console.print()
     if calibration := scored.calibration:
         console.print(f"Calibration error of the stated probabilities: {calibration.error:.3f}.")
-    if period := scored.cell.run.training_period:
-        seen = scored.in_training_period
-        console.print(
-            f"{seen} of {count} fall in the solver's training period ({period[0]} to {period[1]})"
-            + (", so these scores flatter it." if seen else ".")
-            + (f" {scored.undated} have no date, so could not be checked." if scored.undated else "")
-        )
+    if not (scored.cell.run.trained_on or scored.cell.run.training_period):
+        console.print("The solver lists no training puzzles, but a language model may have read these.")
+    elif scored.seen:
+        console.print(f"The solver was trained on {scored.seen} of these {count}, so the scores flatter it.")
     else:
-        console.print("The solver states no training period; a language model may have read these puzzles.")
+        console.print("The solver was trained on none of these puzzles.")

@@ -24,7 +24,7 @@ def grid(
     ] = None,
     workers: Annotated[int | None, typer.Option(help="How many Ray workers share the cluster.")] = None,
 ) -> None:
-    """Run every cell of a study that the store does not hold yet."""
+    """Run every cell of a study that is not in the store yet."""
     from oneaway.errors import UnavailableError
     from oneaway.lab.gridfile import read_grid
     from oneaway.lab.names import name_runs
@@ -59,7 +59,7 @@ def grid(
             schedule = Schedule(results, study.cells, puzzles, on_progress)
             run(schedule, study.selection.seed, ray, workers)
     except KeyboardInterrupt:
-        log.print(f"Stopped. Finished results are in {store}; the same command goes on from here.")
+        log.print(f"Stopped. Finished results are in {store}; run the same command to continue.")
         raise typer.Exit(130) from None
     tally = schedule.tally
     print(f"{tally.finished} new results and {tally.stored} earlier ones are in {store}.")
@@ -68,7 +68,7 @@ def grid(
     if tally.failures:
         raise UnavailableError(
             f"{len(tally.failures)} of {len(names)} cells failed, leaving {tally.failed} results missing; "
-            "the same command tries them again."
+            "run the same command to try them again."
         )
 
 
@@ -79,7 +79,7 @@ def _list_cells(names: "dict[Cell, str]", puzzles: "list[Puzzle] | None", path: 
     from oneaway.lab.store import Store
 
     keys, complete = set(map(puzzle_key, puzzles or [])), 0
-    with Store(path if path.exists() else None, create=False) as store:
+    with Store(path if path.exists() else None, read_only=True) as store:
         for cell, name in names.items():
             done = len(keys & store.done(cell.run.key))
             tried = any(reason for key, reason in store.missing(cell.run.key).items() if key in keys)

@@ -7,9 +7,11 @@ import typer
 
 from oneaway.cli.grid import DEFAULT_STORE, StoreOption
 from oneaway.errors import InputError
+from oneaway.files import check_output, write_output
 
 if TYPE_CHECKING:
     from oneaway.lab.report.findings import Findings
+    from oneaway.lab.report.standings import Standing
 
 _ROWS_SHOWN = 20
 
@@ -27,55 +29,70 @@ def report(
     ] = "groups",
     only: Annotated[
         list[str] | None,
-        typer.Option(metavar="TEXT", help="Keep the runs whose name holds this. Repeatable."),
+        typer.Option(metavar="TEXT", help="Keep the runs whose name contains this. Repeatable."),
     ] = None,
 ) -> None:
     """Write the report on everything in the run store, and print its summary."""
     from oneaway.lab.metrics import HEADLINE
-    from oneaway.lab.outputs import check_output, write_output
-    from oneaway.lab.report.study import load_study
-    from oneaway.lab.store import Store
+    from oneaway.lab.report.scores import load_scores
+    from oneaway.lab.store import Store, is_writable
 
     if metric.lower() not in HEADLINE:
         raise InputError(f"There is no metric {metric}; choose from {', '.join(HEADLINE)}.")
-    with Store(store, create=False) as results:
-        out = out or store.with_suffix(".html")
-        check_output(out, (".html", ".htm"), store)
-        check_output(csv, (".csv",), store)
-        study = load_study(results, only or ())
+    with Store(store, read_only=True) as results:
+        beside = store.with_suffix(".html")
+        out = out or (beside if is_writable(beside) or beside.exists() else Path(beside.name))
+        check_output(out, (".html", ".htm"), [store, csv])
+        check_output(csv, (".csv",), [store])
+        scores = load_scores(results, only or ())
 
     from oneaway.lab.report.findings import Findings
     from oneaway.lab.report.page import render
     from oneaway.lab.report.table import as_csv
 
+    findings = Findings(scores, metric.lower())
     if csv:
-        write_output(csv, as_csv(study))
-    findings = Findings(study, metric.lower())
+        write_output(csv, as_csv(scores))
     write_output(out, render(findings))
     _show(findings)
     print(f"\nWrote {out}" + (f" and {csv}." if csv else "."))
 
 
 def _show(findings: "Findings") -> None:
+    from oneaway.lab.terminal import plain_console
+
+    console, scores = plain_console(), findings.scores
+    for ranking in findings.rankings:
+        console.print(f"Ranked on the {ranking.puzzles:,} puzzles that these runs share:")
+        _show_rows(findings, ranking.rows)
+    if findings.unranked:
+        console.print("Not ranked, each on its own puzzles:")
+        _show_rows(findings, findings.unranked)
+    for line in findings.headlines + scores.notes:
+        console.print(line)
+    for gap in scores.gaps[:_ROWS_SHOWN]:
+        console.print(f"Missing: {gap.name} lacks {gap.missing} of {gap.missing + gap.done}. {gap.reason}")
+    if len(scores.gaps) > _ROWS_SHOWN:
+        console.print(f"… and {len(scores.gaps) - _ROWS_SHOWN} more runs have gaps.")
+
+
+def _show_rows(findings: "Findings", rows: "list[Standing]") -> None:
     from oneaway.lab.metrics import written
-    from oneaway.lab.report.study import TRAINED_MARK
+    from oneaway.lab.report.standings import HELD_BACK
     from oneaway.lab.terminal import plain_console, plain_table
 
-    console, rows, study = plain_console(), findings.leaderboard[:_ROWS_SHOWN], findings.study
-    table = plain_table(">", "run", "n>", f"{findings.metric}>", "95% interval>")
-    for row in rows:
-        score = row.score
+    console, shown = plain_console(), rows[:_ROWS_SHOWN]
+    table = plain_table(
+        ">", "run", "n>", f"{findings.metric}>", "95% interval>", *["why"] * (not rows[0].place)
+    )
+    for row in shown:
+        score, why = row.score, [] if row.place else [findings.why_unranked(row.entry)]
         interval = f"{written(score.low)} to {written(score.high)}" if score.n else ""
-        table.add_row(str(row.place or ""), row.entry.name, str(score.n), written(score.mean), interval)
+        name = row.entry.marked_name + " *" * row.held_back
+        table.add_row(row.shown_place, name, str(score.n), written(score.mean), interval, *why)
     console.print(table)
-    if more := len(findings.leaderboard) - len(rows):
-        console.print(f"… and {more} more.")
-    if any(row.entry.trained for row in rows):
-        console.print(f"{TRAINED_MARK} Scored on puzzles that it was trained on, so left out of every test.")
+    if len(rows) > len(shown):
+        console.print(f"… and {len(rows) - len(shown)} more.")
+    if any(row.held_back for row in shown):
+        console.print(f"* {HELD_BACK}")
     console.print()
-    for line in findings.headlines + study.notes:
-        console.print(line)
-    for gap in study.gaps[:_ROWS_SHOWN]:
-        console.print(f"Missing: {gap.name} lacks {gap.missing} of {gap.missing + gap.done}. {gap.reason}")
-    if len(study.gaps) > _ROWS_SHOWN:
-        console.print(f"… and {len(study.gaps) - _ROWS_SHOWN} more runs have gaps.")

@@ -1,18 +1,23 @@
 """A cell: one combination of solver settings, whose results make one run."""
 
+import datetime
 import os
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import Any
 
-from oneaway.errors import InputError, UnavailableError
-from oneaway.lab.keys import digest
-from oneaway.lab.selection import Period
+from oneaway.errors import InputError, UnavailableError, stop_if_interrupted
+from oneaway.lab.keys import content_key
 from oneaway.lm.catalog import describe_model
+from oneaway.puzzle.board import printable
+from oneaway.puzzle.puzzle import Puzzle
 from oneaway.solvers.base import Solver
 from oneaway.solvers.options import SolverOptions
 from oneaway.solvers.registry import make_solver
+
+ModelKey = tuple[Any, ...]
+Period = tuple[datetime.date, datetime.date]
 
 _SECRETS = ("OPENAI_API_KEY", "HF_TOKEN")
 
@@ -26,10 +31,22 @@ class Run:
     training_period: Period | None = None
     # A language model's "parameters" and "family", as far as they are known.
     model_facts: dict[str, Any] = field(default_factory=dict)
+    # The digests of the puzzles that its solver was trained on.
+    trained_on: frozenset[str] = frozenset()
+
+    def has_seen(self, puzzle: Puzzle, appeared: Period | None = None) -> bool:
+        """Whether the solver was trained on the puzzle. `appeared` stands in for a date that it lacks."""
+        if self.trained_on or not self.training_period:
+            return bool(self.trained_on) and puzzle.digest in self.trained_on
+        # A run from a version 1 store has only the first and last dates.
+        appeared = (puzzle.date, puzzle.date) if puzzle.date else appeared
+        return bool(
+            appeared and self.training_period[0] <= appeared[1] and appeared[0] <= self.training_period[1]
+        )
 
     @property
     def key(self) -> str:
-        return digest(self.settings)
+        return content_key(self.settings)
 
     @property
     def published(self) -> bool:
@@ -45,12 +62,13 @@ class Failure:
 
     @classmethod
     def from_error(cls, error: Exception) -> "Failure":
+        stop_if_interrupted()
         expected = isinstance(error, InputError | UnavailableError)
         reason = str(error) if expected else f"{type(error).__name__}: {error}"
         # Servers quote a rejected key back.
         for secret in filter(None, map(os.environ.get, _SECRETS)):
             reason = reason.replace(secret, "[key]")
-        return cls(" ".join(reason.split())[:1000], isinstance(error, InputError))
+        return cls(printable(reason)[:1000], isinstance(error, InputError))
 
     def as_error(self) -> Exception:
         return (InputError if self.bad_input else UnavailableError)(self.reason)
@@ -65,7 +83,7 @@ class Cell:
     failure: Failure | None = None
 
     @property
-    def model(self) -> tuple[Any, ...]:
+    def model(self) -> ModelKey:
         """Equal for cells that can use one loaded model."""
         if "model" not in self.run.settings:
             return (self.options.solver,)
@@ -113,7 +131,9 @@ def make_cell(options: SolverOptions, play: bool = True) -> Cell:
         )
     model = settings.get("model")
     facts = _model_facts(getattr(options, "model", None) or str(model)) if model else {}
-    return Cell(options, play, Run(settings, asdict(options), solver.identity().training_period, facts))
+    identity = solver.identity()
+    run = Run(settings, asdict(options), identity.training_period, facts, identity.trained_on)
+    return Cell(options, play, run)
 
 
 def distinct(cells: Sequence[Cell]) -> list[Cell]:

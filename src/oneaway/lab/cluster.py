@@ -9,10 +9,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlsplit
 
-from oneaway.errors import InputError, UnavailableError
-from oneaway.lab.cells import Failure
-from oneaway.lab.runner import Worker
-from oneaway.lab.schedule import Job, Model, Schedule
+from oneaway.errors import InputError, UnavailableError, stop_if_interrupted
+from oneaway.lab.cells import Failure, ModelKey
+from oneaway.lab.schedule import Job, Schedule
+from oneaway.lab.worker import Worker
 
 # How often an attempt is repeated after its worker dies.
 RETRIES = 2
@@ -62,7 +62,7 @@ def _check_reachable(address: str) -> None:
     except ValueError:
         host = port = None
     if not host or not port:
-        raise InputError(f"A Ray address is local, auto, HOST:PORT or ray://HOST:PORT, unlike {address}.")
+        raise InputError(f"A Ray address is local, auto, HOST:PORT or ray://HOST:PORT, not {address}.")
     try:
         socket.create_connection((host, port), _CONNECT_SECONDS).close()
     except OSError as error:
@@ -91,12 +91,12 @@ class _RemoteWorker(Worker):
 
 
 @dataclass(eq=False)
-class _Seat:
-    """A worker, the model that it holds, and the attempts that it owes."""
+class _Slot:
+    """A worker, the model that it holds, and the attempts that it has not returned yet."""
 
     actor: Any
-    model: Model | None = None
-    owed: dict[Any, Job] = field(default_factory=dict)
+    model: ModelKey | None = None
+    pending: dict[Any, Job] = field(default_factory=dict)
 
 
 class _Pool:
@@ -109,7 +109,7 @@ class _Pool:
     def __init__(self, ray: Any, schedule: Schedule, seed: int, layout: Layout) -> None:
         self._ray, self._schedule, self._seed = ray, schedule, seed
         self._actors = ray.remote(num_cpus=layout.cpus, num_gpus=layout.gpus)(_RemoteWorker)
-        self._seats: list[_Seat] = []
+        self._slots: list[_Slot] = []
         self._starting: dict[Any, Any] = {}
         self._deaths: Counter[Job] = Counter()
         for _ in range(layout.workers):
@@ -119,11 +119,11 @@ class _Pool:
         actor = self._actors.remote()
         self._starting[actor.ready.remote()] = actor
 
-    def _hand_out(self, seat: _Seat) -> None:
-        if job := self._schedule.take(seat.model, [other.model for other in self._seats]):
-            seat.model = job.cells[0].model
+    def _hand_out(self, slot: _Slot) -> None:
+        if job := self._schedule.take(slot.model, [other.model for other in self._slots]):
+            slot.model = job.cells[0].model
             for cell in job.cells:
-                seat.owed[seat.actor.attempt.remote(cell, job.puzzle, self._seed)] = replace(
+                slot.pending[slot.actor.attempt.remote(cell, job.puzzle, self._seed)] = replace(
                     job, cells=(cell,)
                 )
 
@@ -131,21 +131,21 @@ class _Pool:
         actor = self._starting.pop(reply)
         try:
             self._ray.get(reply)
-            self._seats.append(_Seat(actor))
+            self._slots.append(_Slot(actor))
         except self._ray.exceptions.RayError as error:
-            if not self._seats and not self._starting:
+            if not self._slots and not self._starting:
                 cause = Failure.from_error(error).reason
                 raise UnavailableError(f"No Ray worker starts; is oneaway on every node? {cause}") from None
 
-    def _collect(self, seat: _Seat, reply: Any) -> None:
-        job = seat.owed.pop(reply)
+    def _collect(self, slot: _Slot, reply: Any) -> None:
+        job = slot.pending.pop(reply)
         try:
             outcome = self._ray.get(reply)
         except self._ray.exceptions.RayError as error:  # a living worker returns its failures
             outcome = Failure.from_error(error)
             self._deaths[job] += 1
-            if not seat.owed:
-                self._seats.remove(seat)
+            if not slot.pending:
+                self._slots.remove(slot)
                 self._start()
             if self._deaths[job] <= RETRIES:
                 return self._schedule.put_back(job)
@@ -153,15 +153,16 @@ class _Pool:
 
     def drain(self) -> None:
         while True:
-            for seat in self._seats:
-                if not seat.owed:
-                    self._hand_out(seat)
-            owing = {reply: seat for seat in self._seats for reply in seat.owed}
-            if not owing and not self._schedule.waiting:
+            stop_if_interrupted()
+            for slot in self._slots:
+                if not slot.pending:
+                    self._hand_out(slot)
+            awaited = {reply: slot for slot in self._slots for reply in slot.pending}
+            if not awaited and not self._schedule.waiting:
                 return
-            (reply,), _ = self._ray.wait([*owing, *self._starting])
-            if reply in owing:
-                self._collect(owing[reply], reply)
+            (reply,), _ = self._ray.wait([*awaited, *self._starting])
+            if reply in awaited:
+                self._collect(awaited[reply], reply)
             else:
                 self._admit(reply)
 

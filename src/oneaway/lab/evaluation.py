@@ -8,17 +8,16 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from oneaway.lab.cells import Cell
-from oneaway.lab.keys import puzzle_id, puzzle_key
+from oneaway.lab.keys import puzzle_key
 from oneaway.lab.metrics import HEADLINE, Calibration, calibration, in_metric_order
 from oneaway.lab.runner import run
 from oneaway.lab.schedule import Schedule, Tally
-from oneaway.lab.selection import count_within
 from oneaway.lab.store import Store
-from oneaway.lab.trial import Result, statements
+from oneaway.lab.trial import PuzzleResult, statements
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.stats import mean_interval
 
-_SHARES = ("pair_auc", "order_gap", "yes_no_mass", "invalid")
+_SHARES = ("pair_auc", "order_gap", "yes_no_mass", "invalid", "constrained", "estimated", "found_optimum")
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def estimate(metric: str, values: Iterable[float]) -> Estimate:
 class Evaluation:
     cell: Cell
     puzzles: list[Puzzle]
-    results: list[Result]
+    results: list[PuzzleResult]
 
     @property
     def estimates(self) -> dict[str, Estimate]:
@@ -61,8 +60,9 @@ class Evaluation:
         return calibration([probability for probability, _ in stated], [right for _, right in stated])
 
     @property
-    def in_training_period(self) -> int:
-        return count_within(self.puzzles, self.cell.run.training_period)
+    def seen(self) -> int:
+        """How many of the puzzles the solver was trained on."""
+        return sum(map(self.cell.run.has_seen, self.puzzles))
 
     @property
     def undated(self) -> int:
@@ -76,7 +76,7 @@ class Evaluation:
             "calibration_error": calibrated and calibrated.error,
             "calibration_bins": [asdict(part) for part in calibrated.bins] if calibrated else [],
             "training_period": period and [str(date) for date in period],
-            "in_training_period": self.in_training_period,
+            "in_training_period": self.seen,
             "undated": self.undated,
             "settings": self.cell.run.settings,
         }
@@ -88,7 +88,7 @@ class Evaluation:
         writer.writeheader()
         for puzzle, result in zip(self.puzzles, self.results, strict=True):
             numbers = {name: f"{value:.10g}" for name, value in result.metrics.items()}
-            writer.writerow({"puzzle": puzzle_id(puzzle), "date": puzzle.date, **numbers})
+            writer.writerow({"puzzle": puzzle.digest, "date": puzzle.date, **numbers})
         return text.getvalue()
 
 

@@ -10,12 +10,12 @@ from pathlib import Path
 from oneaway.errors import InputError
 from oneaway.files import read_text
 from oneaway.lab.cells import Run
-from oneaway.lab.keys import answer_order, canonical, cards_id, digest, puzzle_id, puzzle_key
+from oneaway.lab.keys import answer_order, canonical, content_key, puzzle_key
 from oneaway.lab.store import Store
-from oneaway.lab.trial import Result
+from oneaway.lab.trial import PuzzleResult
 from oneaway.puzzle.archive import download
 from oneaway.puzzle.layouts import table_rows
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Category, Puzzle, cards_digest
 from oneaway.puzzle.readers import parse_puzzles
 
 SOURCE = "Samadarshi et al. 2024"
@@ -45,7 +45,7 @@ Row = dict[str, str]
 class Published:
     """Everything in their files: each run with its results, and each group's knowledge type."""
 
-    runs: list[tuple[Run, dict[Puzzle, Result]]]
+    runs: list[tuple[Run, dict[Puzzle, PuzzleResult]]]
     knowledge_types: dict[str, str]
     notes: list[str]
 
@@ -65,13 +65,13 @@ def _rows(text: str, name: str, *columns: str) -> list[Row]:
 
 def _labelled_groups(puzzles: list[Puzzle], rows: list[Row]) -> dict[Category, Row]:
     """Each group's row. Rows give only a title, and titles recur, so match a puzzle's four at once."""
-    starts = {cards_id(row["category"] for row in rows[n : n + 4]): n for n in range(len(rows))}
+    starts = {cards_digest(row["category"] for row in rows[n : n + 4]): n for n in range(len(rows))}
     labelled: dict[Category, Row] = {}
     for puzzle in puzzles:
-        start = starts.get(cards_id(category.title for category in puzzle.categories))
+        start = starts.get(cards_digest(category.title for category in puzzle.categories))
         if start is not None:
-            by_title = {cards_id([row["category"]]): row for row in rows[start : start + 4]}
-            labelled |= {category: by_title[cards_id([category.title])] for category in puzzle.categories}
+            by_title = {cards_digest([row["category"]]): row for row in rows[start : start + 4]}
+            labelled |= {category: by_title[cards_digest([category.title])] for category in puzzle.categories}
     return labelled
 
 
@@ -93,7 +93,7 @@ def infer_hits(count: int, weight: int, explained: list[bool]) -> str | None:
     return "".join(map(str, fitting[0])) if fitting else None
 
 
-def _result(row: Row, explained: list[bool], name: str) -> Result:
+def _result(row: Row, explained: list[bool], name: str) -> PuzzleResult:
     try:
         count, weight = (int(row[column].removesuffix(".0")) for column in (_COUNT, _WEIGHT))
     except ValueError:
@@ -101,16 +101,16 @@ def _result(row: Row, explained: list[bool], name: str) -> Result:
     if not (0 <= count <= 4 and 0 <= weight <= 10):
         raise InputError(f"{name} has impossible scores for the puzzle that starts {row['allwords'][:30]}.")
     metrics = {"groups": count / 4, "solved": float(count == 4), "weighted": float(weight)}
-    return Result(metrics, infer_hits(count, weight, explained) or "")
+    return PuzzleResult(metrics, infer_hits(count, weight, explained) or "")
 
 
-def _without_weights(result: Result) -> Result:
-    return Result({name: result.metrics[name] for name in ("groups", "solved")}, hits="")
+def _without_weights(result: PuzzleResult) -> PuzzleResult:
+    return PuzzleResult({name: result.metrics[name] for name in ("groups", "solved")}, hits="")
 
 
 def _parse(read: Callable[[str], str]) -> Published:
     puzzles = [canonical(puzzle) for puzzle in parse_puzzles(read(ANSWERS_FILE), ANSWERS_FILE).puzzles]
-    by_id = {puzzle_id(puzzle): puzzle for puzzle in puzzles}
+    by_id = {puzzle.digest: puzzle for puzzle in puzzles}
     labelled = _labelled_groups(
         puzzles, _rows(read(KNOWLEDGE_FILE), KNOWLEDGE_FILE, "category", "reasoningtype")
     )
@@ -119,7 +119,7 @@ def _parse(read: Callable[[str], str]) -> Published:
         name, column, results = f"{stem}_scores.csv", stem.lower().replace(".", ""), {}
         rows = _rows(read(name), name, "allwords", _COUNT, _WEIGHT)
         for row in rows:
-            if puzzle := by_id.get(cards_id(row["allwords"].split(", "))):
+            if puzzle := by_id.get(cards_digest(row["allwords"].split(", "))):
                 # A model's column marks the groups whose theme it named, not all those that it found.
                 explained = [labelled.get(group, {}).get(column) == "1" for group in puzzle.categories]
                 results[puzzle] = _result(row, explained, name)
@@ -134,9 +134,11 @@ def _parse(read: Callable[[str], str]) -> Published:
                 f"{name}: in {impossible} rows the weighted score contradicts the count of groups, "
                 "so only the counts were imported."
             )
-        content = digest(sorted((answer_order(p), r.hits, *r.metrics.values()) for p, r in results.items()))
+        content = content_key(
+            sorted((answer_order(p), r.hits, *r.metrics.values()) for p, r in results.items())
+        )
         runs.append((Run({"published": player, "source": SOURCE, "scores": content}), results))
-    types = {cards_id(group.cards): row["reasoningtype"].casefold() for group, row in labelled.items()}
+    types = {cards_digest(group.cards): row["reasoningtype"].casefold() for group, row in labelled.items()}
     return Published(runs, {cards: kind for cards, kind in types.items() if kind}, notes)
 
 

@@ -1,52 +1,18 @@
 """The runner that `eval` and `grid` share."""
 
-from functools import lru_cache
-
-from oneaway.errors import UnavailableError
-from oneaway.lab.cells import Cell, Failure, run_settings
+from oneaway.errors import stop_if_interrupted
+from oneaway.lab.cluster import run_on_cluster
 from oneaway.lab.schedule import Schedule
-from oneaway.lab.trial import Result, attempt
-from oneaway.puzzle.puzzle import Puzzle
-from oneaway.solvers.base import Solver
-from oneaway.solvers.options import SolverOptions
-from oneaway.solvers.registry import make_solver
-
-_SOLVERS_KEPT = 64
-
-
-class Worker:
-    """Attempts puzzles, in this process or as a Ray actor. It holds one model at a time."""
-
-    def __init__(self) -> None:
-        self._model: object = None
-        self._solver = lru_cache(_SOLVERS_KEPT)(self._build)
-
-    @staticmethod
-    def _build(options: SolverOptions, play: bool) -> tuple[Solver, dict[str, object]]:
-        solver = make_solver(options)
-        return solver, run_settings(solver, play)
-
-    def attempt(self, cell: Cell, puzzle: Puzzle, seed: int) -> Result | Failure:
-        if cell.model != self._model:
-            self._solver.cache_clear()
-            self._model = cell.model
-        try:
-            solver, settings = self._solver(cell.options, cell.play)
-            if settings != cell.run.settings:
-                changed = sorted({name for name, _ in settings.items() ^ cell.run.settings.items()})
-                raise UnavailableError(
-                    f"The solver's {', '.join(changed)} changed since the start, or differs on this worker."
-                )
-            return attempt(solver, puzzle, seed, cell.play)
-        except Exception as error:  # a study goes on, whatever one model does
-            return Failure.from_error(error)
+from oneaway.lab.worker import Worker
 
 
 def _run_here(schedule: Schedule, seed: int) -> None:
     worker, loaded = Worker(), None
     while job := schedule.take(loaded):
         for cell in job.cells:
-            schedule.record(cell, job.key, worker.attempt(cell, job.puzzle, seed))
+            outcome = worker.attempt(cell, job.puzzle, seed)
+            stop_if_interrupted()  # the outcome of an interrupted attempt means nothing
+            schedule.record(cell, job.key, outcome)
             loaded = cell.model
 
 
@@ -56,8 +22,6 @@ def run(schedule: Schedule, seed: int, ray_address: str | None = None, workers: 
         if ray_address is None:
             _run_here(schedule, seed)
         elif schedule.waiting:
-            from oneaway.lab.cluster import run_on_cluster
-
             run_on_cluster(schedule, seed, ray_address, workers)
     except KeyboardInterrupt:
         schedule.withdraw()

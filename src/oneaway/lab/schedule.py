@@ -3,20 +3,18 @@
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
-from oneaway.lab.cells import Cell, Failure
+from oneaway.lab.cells import Cell, Failure, ModelKey
 from oneaway.lab.keys import puzzle_key
+from oneaway.lab.levels import add_levels_to_results
 from oneaway.lab.store import Store
-from oneaway.lab.trial import Result
+from oneaway.lab.trial import PuzzleResult
 from oneaway.puzzle.puzzle import Puzzle
 
 # A cell that fails on this many puzzles in a row is left until the next run.
 FAILURES_IN_A_ROW = 3
 # Stored before each attempt and replaced by its outcome, so it stays only if the process dies.
 UNFINISHED = "Started but not finished: it is still running, or it was killed, perhaps for lack of memory."
-
-Model = tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -54,14 +52,15 @@ class Schedule:
         self._streaks: Counter[Cell] = Counter()
         self._started: set[tuple[Cell, str]] = set()
         store.plan([cell.run for cell in cells], puzzles)
+        add_levels_to_results(store, [cell.run for cell in cells], puzzles)
         self._queues = self._order(cells, {puzzle_key(puzzle): puzzle for puzzle in puzzles})
 
-    def _order(self, cells: Sequence[Cell], puzzles: dict[str, Puzzle]) -> dict[Model, deque[Job]]:
+    def _order(self, cells: Sequence[Cell], puzzles: dict[str, Puzzle]) -> dict[ModelKey, deque[Job]]:
         missing = {cell: self.store.missing(self._keys[cell]) for cell in cells}
         families: dict[object, list[Cell]] = {}
         for cell in cells:
             families.setdefault(cell.judgements, []).append(cell)
-        jobs: dict[Model, list[Job]] = {}
+        jobs: dict[ModelKey, list[Job]] = {}
         for family in families.values():
             for key, puzzle in puzzles.items():
                 if lacking := tuple(cell for cell in family if key in missing[cell]):
@@ -81,7 +80,7 @@ class Schedule:
         """A cell for each model that has work left."""
         return [queue[0].cells[0] for queue in self._queues.values() if queue]
 
-    def take(self, loaded: Model | None = None, elsewhere: Collection[Model | None] = ()) -> Job | None:
+    def take(self, loaded: ModelKey | None = None, elsewhere: Collection[ModelKey | None] = ()) -> Job | None:
         """The next job: for the model that is `loaded` if it has any, else for one not loaded `elsewhere`."""
         while models := [model for model, queue in self._queues.items() if queue]:
             model = min(models, key=lambda model: (model != loaded, model in elsewhere))
@@ -107,7 +106,7 @@ class Schedule:
         """Hand the job out again, as when its worker has died."""
         self._queues[job.cells[0].model].appendleft(job)
 
-    def record(self, cell: Cell, puzzle: str, outcome: Result | Failure) -> None:
+    def record(self, cell: Cell, puzzle: str, outcome: PuzzleResult | Failure) -> None:
         if isinstance(outcome, Failure):
             self.store.explain_missing(self._keys[cell], puzzle, outcome.reason)
             self.tally.failures.setdefault(cell, outcome)

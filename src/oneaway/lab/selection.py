@@ -1,12 +1,11 @@
 """Which puzzles a run is scored on."""
 
 import datetime
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from oneaway.errors import InputError
-from oneaway.lab.keys import canonical, digest, puzzle_id
+from oneaway.lab.keys import canonical, content_key
 from oneaway.puzzle.archive import fetch_archive
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.puzzle.readers import PuzzleSet, read_puzzles
@@ -14,8 +13,6 @@ from oneaway.puzzle.samples import SAMPLES_FILE
 
 DEFAULT_SEED = 42
 ARCHIVE, SAMPLES = "archive", "samples"
-
-Period = tuple[datetime.date, datetime.date]
 
 
 def load_puzzles(source: str, folder: Path = Path()) -> PuzzleSet:
@@ -45,14 +42,15 @@ class Selection:
 
     def pick(self, puzzles: list[Puzzle]) -> list[Puzzle]:
         """The chosen puzzles, canonical and by date. With one seed, a larger sample holds a smaller one."""
-        if self.first or self.last:
-            puzzles = self._within_dates(puzzles)
+        puzzles = self.within_dates(puzzles)
         if self.sample is not None and self.sample < len(puzzles):
-            drawn = sorted(range(len(puzzles)), key=lambda n: digest([self.seed, puzzle_id(puzzles[n])]))
+            drawn = sorted(range(len(puzzles)), key=lambda n: content_key([self.seed, puzzles[n].digest]))
             puzzles = [puzzles[n] for n in sorted(drawn[: self.sample])]
         return sorted(map(canonical, puzzles), key=lambda puzzle: puzzle.date or datetime.date.max)
 
-    def _within_dates(self, puzzles: list[Puzzle]) -> list[Puzzle]:
+    def within_dates(self, puzzles: list[Puzzle]) -> list[Puzzle]:
+        if not (self.first or self.last):
+            return puzzles
         dates = [puzzle.date for puzzle in puzzles if puzzle.date]
         if not dates:
             raise InputError("These puzzles have no dates, so they cannot be chosen by date.")
@@ -70,13 +68,7 @@ class Selection:
             listed = " ".join(found.problems[:3]) + (" …" if found.skipped > 3 else "")
             notes.append(f"Skipped {found.skipped} of {found.skipped + len(found.puzzles)} puzzles. {listed}")
         if (self.first or self.last) and (undated := sum(not puzzle.date for puzzle in found.puzzles)):
-            notes.append(f"Left out {undated} that have no date.")
+            notes.append(f"Left out {undated} puzzles that have no date.")
         if self.sample and self.sample > chosen:
-            notes.append(f"A sample of {self.sample} was asked for, but there are only {chosen}.")
+            notes.append(f"You asked for a sample of {self.sample}, but there are only {chosen} puzzles.")
         return notes
-
-
-def count_within(puzzles: Iterable[Puzzle], period: Period | None) -> int:
-    if period is None:
-        return 0
-    return sum(period[0] <= puzzle.date <= period[1] for puzzle in puzzles if puzzle.date)

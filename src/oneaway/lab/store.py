@@ -1,22 +1,25 @@
 """The run store: one SQLite file, in which every result is committed as it arrives."""
 
-import datetime
 import json
+import shutil
 import sqlite3
 import struct
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from tempfile import TemporaryDirectory
+from typing import Any, Self, TypeVar
 
 from oneaway.errors import InputError, UnavailableError
+from oneaway.files import check_output
 from oneaway.lab.cells import Run
-from oneaway.lab.keys import puzzle_id, puzzle_key
-from oneaway.lab.trial import Result
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.lab.keys import puzzle_key
+from oneaway.lab.store_rows import DAMAGE, parse_puzzle, parse_results, parse_run
+from oneaway.lab.trial import PuzzleResult
+from oneaway.puzzle.board import printable
+from oneaway.puzzle.puzzle import Puzzle
 
-FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"1awy")
 
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -24,7 +27,7 @@ _WAIT_FOR_LOCK_SECONDS = 60
 # A commit reaches the log at once. This often, the log is also flushed to disk and copied to the main file.
 _CHECKPOINT_SECONDS = 2
 
-_SCHEMA = (
+_VERSION_1 = (
     """CREATE TABLE runs (
         key TEXT PRIMARY KEY, settings TEXT NOT NULL, options TEXT NOT NULL, model_facts TEXT NOT NULL,
         trained_from TEXT, trained_to TEXT)""",
@@ -41,8 +44,13 @@ _SCHEMA = (
         PRIMARY KEY (run, puzzle)) WITHOUT ROWID""",
     "CREATE TABLE knowledge_types (cards TEXT PRIMARY KEY, type TEXT NOT NULL) WITHOUT ROWID",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
 )
+# Each takes a store to the next version, starting from an empty file.
+_MIGRATIONS = (_VERSION_1, ("ALTER TABLE runs ADD COLUMN trained_on TEXT NOT NULL DEFAULT '[]'",))
+FORMAT_VERSION = len(_MIGRATIONS)
+
+
+Parsed = TypeVar("Parsed")
 
 
 def _check_format(path: Path | None, application: int, version: int) -> None:
@@ -55,16 +63,14 @@ def _check_format(path: Path | None, application: int, version: int) -> None:
         )
 
 
-def _check_header(path: Path, create: bool) -> None:
+def _check_header(path: Path, read_only: bool) -> None:
     """Judge the file by its first bytes, because SQLite may write to a file that it merely opens."""
     try:
         with path.open("rb") as file:
             header = file.read(100)
     except FileNotFoundError:
-        if not create:
+        if read_only:
             raise InputError(f"There is no run store at {path}; `oneaway grid` makes one.") from None
-        if not path.parent.is_dir():
-            raise InputError(f"Cannot make {path}: its folder does not exist.") from None
         return
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror}.") from None
@@ -74,40 +80,70 @@ def _check_header(path: Path, create: bool) -> None:
         _check_format(path, application, version)
 
 
-def _date(text: str | None) -> datetime.date | None:
-    return datetime.date.fromisoformat(text) if text else None
+def is_writable(path: Path) -> bool:
+    try:
+        check_output(path)
+    except InputError:
+        return False
+    return True
+
+
+def _copy(path: Path, folder: Path) -> Path:
+    """The store and its log, if a killed run left one."""
+    for ending in ("", "-wal"):
+        if (part := Path(f"{path.resolve()}{ending}")).exists():
+            shutil.copyfile(part, folder / f"copy{ending}")
+    return folder / "copy"
+
+
+def _connect(path: Path | None) -> "closing[sqlite3.Connection]":
+    name = path.absolute() if path else ":memory:"
+    return closing(sqlite3.connect(name, timeout=_WAIT_FOR_LOCK_SECONDS, isolation_level=None))
 
 
 class Store:
-    """Safe to use from several processes at once. With no path it lives in memory."""
+    """Safe to use from several processes at once. With no path it lives in memory.
 
-    def __init__(self, path: Path | None = None, *, create: bool = True) -> None:
+    With `read_only`, the file keeps its format version, and may be one that cannot be written.
+    """
+
+    def __init__(self, path: Path | None = None, *, read_only: bool = False) -> None:
         self.path = path
         if path:
-            _check_header(path, create)
-        with self._explained():
-            name = path.absolute() if path else ":memory:"
-            self._db = sqlite3.connect(name, timeout=_WAIT_FOR_LOCK_SECONDS, isolation_level=None)
-            if not self._pragma("user_version"):
-                self._lay_out()
-            _check_format(path, self._pragma("application_id"), self._pragma("user_version"))
-            if create:
+            _check_header(path, read_only)
+        if not read_only:
+            check_output(path)
+        with self._explained(), ExitStack() as opened:
+            if path and read_only and not is_writable(path):
+                # SQLite writes beside a file even to read its log.
+                path = _copy(path, Path(opened.enter_context(TemporaryDirectory())))
+            self._db = opened.enter_context(_connect(path))
+            if version := self._pragma("user_version"):
+                _check_format(self.path, self._pragma("application_id"), version)
+            if version < FORMAT_VERSION:
+                if read_only:
+                    original, self._db = self._db, opened.enter_context(_connect(None))
+                    original.backup(self._db)
+                self._migrate()
+            if not read_only:
                 self._use_log()
+            self._opened = opened.pop_all()
         self._last_checkpoint = time.monotonic()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._db.close()
+        self._opened.close()
 
     def _pragma(self, name: str) -> Any:
         return self._db.execute(f"PRAGMA {name}").fetchone()[0]
 
-    def _lay_out(self) -> None:
+    def _migrate(self) -> None:
         with self._transaction():
-            if not self._pragma("user_version"):  # another process may have been quicker
-                for statement in _SCHEMA:
+            # Read again inside the lock, as another process may have been quicker.
+            for version in range(self._pragma("user_version"), FORMAT_VERSION):
+                for statement in (*_MIGRATIONS[version], f"PRAGMA user_version = {version + 1}"):
                     self._db.execute(statement)
 
     def _use_log(self) -> None:
@@ -160,21 +196,27 @@ class Store:
                 self._db.execute(
                     "INSERT INTO puzzles VALUES (?, ?, ?, ?)"
                     " ON CONFLICT (key) DO UPDATE SET date = coalesce(excluded.date, date)",
-                    (key, puzzle_id(puzzle), puzzle.date and str(puzzle.date), answer),
+                    (key, puzzle.digest, puzzle.date and str(puzzle.date), answer),
                 )
             for run in runs:
                 run_key, period = run.key, run.training_period
                 dates = map(str, period) if period else (None, None)
                 self._db.execute(
-                    "INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?, ?, ?)",
-                    (run_key, *map(json.dumps, (run.settings, run.options, run.model_facts)), *dates),
+                    "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)"
+                    " ON CONFLICT (key) DO UPDATE SET trained_on = excluded.trained_on",
+                    (
+                        run_key,
+                        *map(json.dumps, (run.settings, run.options, run.model_facts)),
+                        *dates,
+                        json.dumps(sorted(run.trained_on)),
+                    ),
                 )
                 self._db.executemany(
                     "INSERT OR IGNORE INTO missing VALUES (?, ?, NULL)",
                     [(run_key, key) for key in by_key.keys() - self.done(run_key)],
                 )
 
-    def add(self, run: str, results: Mapping[str, Result]) -> None:
+    def add(self, run: str, results: Mapping[str, PuzzleResult]) -> None:
         """Commit results by puzzle key. Where a run has a puzzle's result already, the first one stays."""
         with self._transaction():
             for puzzle, r in results.items():
@@ -195,7 +237,7 @@ class Store:
             )
 
     def add_knowledge_types(self, types: Mapping[str, str]) -> None:
-        """The knowledge type of groups, by the `cards_id` of their four cards."""
+        """The knowledge type of groups, by the `cards_digest` of their four cards."""
         with self._transaction():
             self._db.executemany("INSERT OR REPLACE INTO knowledge_types VALUES (?, ?)", types.items())
 
@@ -210,42 +252,42 @@ class Store:
 
     def missing(self, run: str) -> dict[str, str | None]:
         """The puzzles that the run lacks, each with the reason if it was tried."""
-        return dict(self._rows("SELECT puzzle, reason FROM missing WHERE run = ?", run))
+        rows = self._rows("SELECT puzzle, reason FROM missing WHERE run = ?", run)
+        return {puzzle: reason and printable(str(reason)) for puzzle, reason in rows}
+
+    def puzzle_keys(self) -> set[str]:
+        return {key for (key,) in self._rows("SELECT key FROM puzzles")}
 
     def runs(self) -> list[Run]:
-        runs = []
-        for _, settings, options, facts, start, end in self._rows("SELECT * FROM runs ORDER BY rowid"):
-            first, last = _date(start), _date(end)
-            period = (first, last) if first and last else None
-            runs.append(Run(json.loads(settings), json.loads(options), period, json.loads(facts)))
-        return runs
+        return self._parsed("runs", "*", lambda rows: [parse_run(*row) for row in rows])
 
     def puzzles(self) -> dict[str, Puzzle]:
         """Every puzzle by its key."""
-        return {
-            key: Puzzle(
-                tuple(Category(t, tuple(cards), level) for t, cards, level in json.loads(answer)), _date(date)
-            )
-            for key, date, answer in self._rows("SELECT key, date, answer FROM puzzles ORDER BY rowid")
-        }
-
-    def results(self, run: str) -> dict[str, Result]:
-        """A run's results by puzzle key, oldest first."""
-        rows = self._rows(
-            "SELECT puzzle, metrics, hits, grouping, probabilities, themes, seed, code_version"
-            " FROM results WHERE run = ? ORDER BY rowid",
-            run,
+        return self._parsed(
+            "puzzles", "key, date, answer", lambda rows: {r[0]: parse_puzzle(*r[1:]) for r in rows}
         )
-        if not rows:
-            return {}
-        keys, metrics, hits, groupings, probabilities, themes, *rest = zip(*rows, strict=True)
-        columns = (_decoded(metrics), hits, groupings, _decoded(probabilities), _decoded(themes), *rest)
-        return dict(zip(keys, map(Result, *columns), strict=True))
+
+    def results(self, run: str) -> dict[str, PuzzleResult]:
+        """A run's results by puzzle key, oldest first."""
+        columns = "puzzle, metrics, hits, grouping, probabilities, themes, seed, code_version"
+        return self._parsed("results", columns, parse_results, run)
 
     def knowledge_types(self) -> dict[str, str]:
-        return dict(self._rows("SELECT cards, type FROM knowledge_types"))
+        return {cards: str(kind) for cards, kind in self._rows("SELECT cards, type FROM knowledge_types")}
 
-
-def _decoded(column: Sequence[str]) -> Any:
-    """A column of JSON values, parsed in one call."""
-    return json.loads(f"[{','.join(column)}]")
+    def _parsed(self, table: str, columns: str, parse: Callable[[list[Any]], Parsed], *run: str) -> Parsed:
+        """`parse` of a table's rows, or of one run's. If it fails, the error names the damaged row."""
+        where = "WHERE run = ?" * len(run)
+        rows = self._rows(f"SELECT rowid, {columns} FROM {table} {where} ORDER BY rowid", *run)
+        try:
+            return parse([row[1:] for row in rows])
+        except DAMAGE:
+            for number, *row in rows:
+                try:
+                    parse([row])
+                except DAMAGE:
+                    raise InputError(
+                        f"The run store {self.path} is damaged at row {number} of its {table}. Remove that "
+                        f'with the SQL "DELETE FROM {table} WHERE rowid = {number}", and run the study again.'
+                    ) from None
+            raise

@@ -17,7 +17,10 @@ _LOG_EVERY_SECONDS = 30
 
 def plain_console(stderr: bool = False) -> Console:
     """A console that prints text as it is, with no markup."""
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    if not console.is_terminal:  # in a file or a pipe, a table's row stays on one line
+        console.width = 1000
+    return console
 
 
 def plain_table(*headings: str) -> Table:

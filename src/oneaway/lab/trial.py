@@ -12,7 +12,7 @@ from oneaway.solvers.base import Solver
 
 
 @dataclass(frozen=True)
-class Result:
+class PuzzleResult:
     """A prediction and its scores. A published result has scores only."""
 
     metrics: dict[str, float]
@@ -35,7 +35,7 @@ def statements(grouping: str, probabilities: list[float | None]) -> list[tuple[f
     return [(stated, group in _RIGHT_GROUPS) for stated, group in groups if stated is not None]
 
 
-def attempt(solver: Solver, puzzle: Puzzle, seed: int, play: bool = True) -> Result:
+def attempt(solver: Solver, puzzle: Puzzle, seed: int, play: bool = True) -> PuzzleResult:
     """Answer in one shot and, with `play`, play the game out. Time and measures are for the one shot."""
     board = puzzle.board(seed)
     started = time.perf_counter()
@@ -61,7 +61,7 @@ def attempt(solver: Solver, puzzle: Puzzle, seed: int, play: bool = True) -> Res
         metrics["wins"] = float(autoplay(reading, puzzle, answer).won)
 
     digit = {card: f"{position:x}" for position, card in enumerate(answer_order(puzzle))}
-    return Result(
+    return PuzzleResult(
         metrics,
         hits="".join(str(int(hit)) for hit in hits),
         grouping=" ".join("".join(sorted(digit[card] for card in group.words)) for group in answer.groups),

@@ -1,4 +1,4 @@
-"""Structured against generative solvers, with the model, bits and shots held equal."""
+"""Solvers that judge pairs against those that write the answer, with the model, bits and shots equal."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from statistics import geometric_mean
 import numpy as np
 
 from oneaway import stats
-from oneaway.lab.report.standings import compare_scores, typical_seconds
-from oneaway.lab.report.study import Entry
+from oneaway.lab.names import plain_name
+from oneaway.lab.report.comparisons import compare_scores
+from oneaway.lab.report.scores import Entry
 from oneaway.search.groups import Floats
 
-STRUCTURED, BASELINE = ("pairwise", "hybrid"), "generative"
 _MATCHED_ON = ("model", "bits", "shots", "base_url", "revision")
 
 
@@ -32,6 +32,7 @@ class Match:
 @dataclass(frozen=True)
 class Contest:
     solver: str
+    baseline: str
     matches: list[Match]
     gain: stats.Pair | None  # structured − generative
     time_ratio: float | None
@@ -49,18 +50,16 @@ def _typical(values: Sequence[float | None]) -> float | None:
     return geometric_mean(known) if known else None
 
 
-def _contest(solver: str, entries: Sequence[Entry], metric: str) -> Contest | None:
+def _contest(solver: str, baseline: str, by_method: dict[str, list[Entry]], metric: str) -> Contest | None:
     """Each run is averaged into its one setting, and the settings into one pair of scores per puzzle.
 
     So no run counts twice, however many it could be paired with, and no puzzle does either.
     """
     settings: dict[tuple[object, ...], dict[str, list[Entry]]] = {}
-    for entry in entries:
-        if entry.run.settings.get("solver") in (solver, BASELINE):
-            sides = settings.setdefault(
-                tuple(map(entry.run.settings.get, _MATCHED_ON)), {solver: [], BASELINE: []}
-            )
-            sides[entry.run.settings["solver"]].append(entry)
+    for method in (solver, baseline):
+        for entry in by_method[method]:
+            setting = tuple(map(entry.run.settings.get, _MATCHED_ON))
+            settings.setdefault(setting, {solver: [], baseline: []})[method].append(entry)
 
     matches, paired = [], []
     for sides in settings.values():
@@ -70,14 +69,16 @@ def _contest(solver: str, entries: Sequence[Entry], metric: str) -> Contest | No
         shared = ~np.isnan(scores).any(axis=0)
         if shared.any():
             paired.append(np.where(shared, scores, np.nan))
-            ours, theirs = (_typical([typical_seconds(entry) for entry in side]) for side in sides.values())
+            ours, theirs = (
+                _typical([entry.typical_seconds(shared) for entry in side]) for side in sides.values()
+            )
             stated = sides[solver][0].run.settings
             matches.append(
                 Match(
-                    stated["model"],
+                    plain_name(stated["model"]),
                     stated.get("bits"),
                     stated.get("shots"),
-                    runs=(len(sides[solver]), len(sides[BASELINE])),
+                    runs=(len(sides[solver]), len(sides[baseline])),
                     n=int(shared.sum()),
                     structured=float(scores[0, shared].mean()),
                     generative=float(scores[1, shared].mean()),
@@ -86,12 +87,33 @@ def _contest(solver: str, entries: Sequence[Entry], metric: str) -> Contest | No
             )
     if not matches:
         return None
-    tested = compare_scores(dict(zip((solver, BASELINE), _mean(paired), strict=True)), metric)
+    tested = compare_scores(dict(zip((solver, baseline), _mean(paired), strict=True)), metric)
     matches.sort(key=lambda match: (match.model, match.bits or 0, match.shots or 0))
-    gain = tested.pair(solver, BASELINE) if tested else None
-    return Contest(solver, matches, gain, _typical([match.time_ratio for match in matches]))
+    gain = tested.pair(solver, baseline) if tested else None
+    return Contest(solver, baseline, matches, gain, _typical([match.time_ratio for match in matches]))
+
+
+def _method(entry: Entry) -> str:
+    """Free and constrained writing are different methods, and are never averaged together."""
+    settings = entry.run.settings
+    decoding = settings.get("decoding", "free" if "invalid" in entry.scores else None)
+    return plain_name(f"{settings['solver']} ({decoding})" if decoding else settings["solver"])
 
 
 def contests(entries: Sequence[Entry], metric: str) -> list[Contest]:
-    """One for each structured solver that has a generative run to match."""
-    return [contest for solver in STRUCTURED if (contest := _contest(solver, entries, metric))]
+    """One for each two methods that have runs to match. A method's kind shows in what it measures."""
+    by_method: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if "model" in entry.run.settings:
+            by_method.setdefault(_method(entry), []).append(entry)
+    judges, writers = (
+        [m for m, runs in by_method.items() if measure in runs[0].scores]
+        for measure in ("pair_auc", "invalid")
+    )
+    found = (
+        _contest(judge, writer, by_method, metric)
+        for judge in judges
+        for writer in writers
+        if judge != writer
+    )
+    return [contest for contest in found if contest]

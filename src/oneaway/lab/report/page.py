@@ -9,7 +9,7 @@ from oneaway.lab import published
 from oneaway.lab.metrics import HEADLINE, MEANINGS, written
 from oneaway.lab.report import charts
 from oneaway.lab.report.findings import Findings
-from oneaway.lab.report.study import TRAINED_MARK
+from oneaway.lab.report.standings import HELD_BACK
 from oneaway.puzzle.puzzle import COLOURS
 
 
@@ -19,21 +19,19 @@ def _rounded(value: float | None) -> float | None:
 
 def _script_data(findings: Findings) -> dict[str, Any]:
     """What the pair table and the puzzle browser draw from. They draw a run or a puzzle at a time."""
-    rows = findings.leaderboard
-    number = {row.entry.name: n for n, row in enumerate(rows)}
+    number = {entry.name: n for n, entry in enumerate(findings.entries)}
     return {
         "runs": [
             {
-                "name": row.entry.name,
-                "place": row.place,
+                "name": entry.name,
                 # A digit per puzzle: the groups found, or 9 where the run lacks the puzzle.
-                "found": (np.nan_to_num(row.entry.scores["groups"] * 4, nan=9) + ord("0"))
+                "found": (np.nan_to_num(entry.scores["groups"] * 4, nan=9) + ord("0"))
                 .astype(np.uint8)
                 .tobytes()
                 .decode(),
-                "predictions": row.entry.predictions,
+                "predictions": entry.predictions,
             }
-            for row in rows
+            for entry in findings.entries
         ],
         "pairs": [
             [
@@ -43,7 +41,7 @@ def _script_data(findings: Findings) -> dict[str, Any]:
                 *map(_rounded, (p.difference, p.low, p.high, p.p_adjusted)),
                 int(p.significant),
             ]
-            for p in (findings.comparison.pairs if findings.comparison else ())
+            for p in sorted(findings.pairs, key=lambda p: sorted((number[p.a], number[p.b])))
         ],
         "puzzles": [
             {
@@ -51,7 +49,7 @@ def _script_data(findings: Findings) -> dict[str, Any]:
                 "id": id,
                 "groups": [[c.title, c.cards, c.level] for c in puzzle.categories],
             }
-            for id, puzzle in zip(findings.study.ids, findings.study.puzzles, strict=True)
+            for id, puzzle in zip(findings.scores.ids, findings.scores.puzzles, strict=True)
         ],
     }
 
@@ -66,20 +64,20 @@ def render(findings: Findings) -> str:
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     templates.filters |= {"written": written, "image": charts.as_image}
-    ranked, metric, entries = findings.ranked, findings.metric, findings.study.entries
+    charted, metric, entries = findings.charted, findings.metric, findings.entries
     return templates.get_template("report.html").render(
         findings=findings,
-        study=findings.study,
+        scores=findings.scores,
         metric=metric,
         most=HEADLINE[metric][1],
+        held_back=HELD_BACK,
         meanings=MEANINGS,
         others=[name for name in HEADLINE if name != metric],
-        mark=TRAINED_MARK if any(entry.trained for entry in entries) else None,
         source=published.SOURCE if any(entry.run.published for entry in entries) else None,
         colours=[colour for colour in COLOURS if any(colour in entry.by_colour for entry in entries)],
         knowledge=sorted({kind for entry in entries for kind in entry.by_knowledge}),
-        time_chart=charts.accuracy_against_time(ranked, metric),
-        auc_charts=charts.auc_against_accuracy(ranked, metric),
-        reliability=charts.reliability(ranked),
+        time_chart=charts.accuracy_against_time(charted, metric),
+        auc_charts=charts.auc_against_accuracy(charted, metric),
+        reliability=charts.reliability(charted),
         data=_script_data(findings),
     )

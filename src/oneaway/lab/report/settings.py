@@ -8,8 +8,8 @@ import pandas as pd
 
 from oneaway import stats
 from oneaway.lab.names import option_names, shown_value, varies
-from oneaway.lab.report.standings import Cohort, cohorts
-from oneaway.lab.report.study import Entry
+from oneaway.lab.report.comparisons import Cohort, cohorts
+from oneaway.lab.report.scores import Entry
 
 LEAST_RUNS = 4
 _ALWAYS = ("bits", "prompt", "shots")
@@ -57,5 +57,5 @@ def setting_effects(entries: Sequence[Entry], metric: str) -> list[SettingEffect
                 factors = stats.factors(table, metric, columns=list(table.columns.drop(metric)))
             except stats.StatsError:  # every run scored the same, or no setting varies
                 continue
-            found.append(SettingEffects(solver, len(table), int(cohort.shared.sum()), factors))
+            found.append(SettingEffects(solver, len(table), cohort.size, factors))
     return found

@@ -1,120 +1,125 @@
-"""Who is ahead, and which leads are real. Scores on a solver's own training puzzles are never tested."""
+"""Who is ahead. Runs are ranked only against runs with the same puzzles, and only on those puzzles."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import compress
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from oneaway import stats
-from oneaway.errors import InputError
 from oneaway.lab.evaluation import Estimate, estimate
 from oneaway.lab.metrics import HEADLINE
-from oneaway.lab.report.study import Entry, Study
-from oneaway.search.groups import Floats
+from oneaway.lab.report.comparisons import Cohort, compare_scores
+from oneaway.lab.report.scores import Entry
 
-MAX_DIAGRAMS = 3
 MAX_IN_DIAGRAM = 20
+HELD_BACK = (
+    "Placed below its mean, since a run above it is significantly better on all the puzzles they share."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """A row of the leaderboard. Charts call a run by its `place`, which a trained entry lacks."""
+    """A row of a leaderboard: an entry's scores on some puzzles. Runs that tie share a place."""
 
-    place: int | None
     entry: Entry
-    score: Estimate
-    means: dict[str, Estimate]
-    seconds: float | None
+    metric: str
+    puzzles: NDArray[np.bool_]
+    place: int | None = None
+    tied: bool = False
+    held_back: bool = False
+
+    @cached_property
+    def means(self) -> dict[str, Estimate]:
+        scores = self.entry.scores
+        return {
+            name: estimate(name, scores[name][self.puzzles] if name in scores else ()) for name in HEADLINE
+        }
+
+    @property
+    def score(self) -> Estimate:
+        return self.means[self.metric]
+
+    @cached_property
+    def overall(self) -> Estimate:
+        """On all the entry's own puzzles."""
+        return estimate(self.metric, self.entry.scores.get(self.metric, ()))
+
+    @property
+    def has_more(self) -> bool:
+        """Whether the entry has scores on other puzzles too."""
+        return bool((self.entry.has(self.metric) & ~self.puzzles).any())
+
+    @property
+    def seconds(self) -> float | None:
+        return self.entry.typical_seconds(self.puzzles)
+
+    @property
+    def shown_place(self) -> str:
+        return "=" * self.tied + str(self.place or "")
 
 
 @dataclass(frozen=True)
-class Cohort:
-    """Entries, and the puzzles that all of them have."""
+class RankSpan:
+    """A run's mean rank, and the range of mean ranks of the runs that it is not shown to differ from."""
 
-    entries: list[Entry]
-    shared: NDArray[np.bool_]
-
-
-def typical_seconds(entry: Entry) -> float | None:
-    """The median, which a slow first puzzle does not move."""
-    timed = entry.has("seconds")
-    return float(np.median(entry.scores["seconds"][timed])) if timed.any() else None
-
-
-def leaderboard(study: Study, metric: str) -> list[Standing]:
-    """Best first; then entries that lack the metric, and those scored on their training puzzles."""
-    rows = []
-    for entry in study.entries:
-        means = {name: estimate(name, entry.scores.get(name, ())) for name in HEADLINE}
-        rows.append(Standing(None, entry, means[metric], means, typical_seconds(entry)))
-    if not any(row.score.n for row in rows):
-        raise InputError(f"No run in the store has a score for {metric}.")
-    rows.sort(key=lambda row: (row.entry.trained, not row.score.n, -(row.score.mean or 0), row.entry.name))
-    return [
-        replace(row, place=place) if row.score.n and not row.entry.trained else row
-        for place, row in enumerate(rows, 1)
-    ]
-
-
-def compare_scores(scores: Mapping[str, Floats], metric: str) -> stats.Comparison | None:
-    """Each two on the puzzles that both have; None if no two have enough in common."""
-    present = ~np.isnan(np.array(list(scores.values()), ndmin=2))
-    if not np.triu(present.astype(np.float32) @ present.T > 1, k=1).any():
-        return None
-    table = pd.DataFrame(scores).dropna(how="all").rename_axis("puzzle").reset_index()
-    return replace(stats.compare(table, item="puzzle", models=list(scores)), metric=metric)
-
-
-def compare_entries(entries: Sequence[Entry], metric: str) -> stats.Comparison | None:
-    try:
-        return compare_scores({entry.name: entry.scores[metric] for entry in entries}, metric)
-    except stats.StatsError as error:  # too many runs
-        raise InputError(
-            f"{str(error).partition(';')[0].rstrip('.')}; narrow the report with --only."
-        ) from None
-
-
-def cohorts(entries: Sequence[Entry], metric: str, least: int) -> list[Cohort]:
-    """Sets of `least` or more entries with puzzles in common, fullest first, each adding an entry."""
-    if len(entries) < least:
-        return []
-    present = np.array([entry.has(metric) for entry in entries])
-    candidates = np.unique(np.vstack([present, present.all(axis=0)]), axis=0)
-    sizes = candidates.sum(axis=1)
-    covers = candidates.astype(np.float32) @ present.T == sizes[:, None]
-    usable = (covers.sum(axis=1) >= least) & (sizes > 1)
-    found, new = [], np.ones(len(entries), dtype=bool)
-    while (worth := (covers & new).sum(axis=1) * np.sqrt(sizes) * usable).any():
-        best = worth.argmax()
-        found.append(Cohort(list(compress(entries, covers[best])), candidates[best]))
-        new &= ~covers[best]
-    return found
+    name: str
+    rank: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
-class Diagram:
-    comparison: stats.Comparison
+class Ranking:
+    """Two or more runs, best first, on the puzzles that they all have."""
+
+    rows: list[Standing]
     puzzles: int
-    out_of: int  # runs that share these puzzles, of which it shows the best
+    tests: stats.Comparison  # of all the report's runs
+
+    @property
+    def leaders(self) -> list[Standing]:
+        return [row for row in self.rows if row.place == 1]
+
+    @cached_property
+    def diagram(self) -> stats.Comparison | None:
+        """The mean ranks of the best runs, if there are three or more."""
+        shown = self.rows[:MAX_IN_DIAGRAM]
+        scores = {r.entry.name: np.where(r.puzzles, r.entry.scores[r.metric], math.nan) for r in shown}
+        ranked = compare_scores(scores, shown[0].metric) if len(shown) > 2 else None
+        # The bars follow the report's own tests: testing only the best again would overstate them.
+        return ranked and replace(ranked, pairs=tuple(self.tests.pair(p.a, p.b) for p in ranked.pairs))
+
+    @property
+    def rank_spans(self) -> list[RankSpan]:
+        """The diagram as a list, which fits a phone."""
+        ranks, spans = (self.diagram and self.diagram.mean_ranks) or {}, []
+        for name in sorted(ranks, key=ranks.__getitem__):
+            alike = [ranks[o] for o in ranks if o == name or not self.tests.pair(name, o).significant]
+            spans.append(RankSpan(name, ranks[name], min(alike), max(alike)))
+        return spans
 
 
-def diagrams(entries: Sequence[Entry], metric: str, overall: stats.Comparison) -> list[Diagram]:
-    """Ranks need complete rows, so each diagram takes a cohort of `entries`, which come best first."""
-    found, drawn = [], set[Entry]()
-    for cohort in cohorts(entries, metric, least=3)[:MAX_DIAGRAMS]:
-        shown = cohort.entries[:MAX_IN_DIAGRAM]
-        if drawn.issuperset(shown):
-            continue
-        drawn.update(shown)
-        ranked = compare_scores(
-            {e.name: np.where(cohort.shared, e.scores[metric], math.nan) for e in shown}, metric
-        )
-        if ranked:
-            # The bars follow the report's own tests: testing only the best again would overstate them.
-            pairs = tuple(overall.pair(pair.a, pair.b) for pair in ranked.pairs)
-            found.append(Diagram(replace(ranked, pairs=pairs), int(cohort.shared.sum()), len(cohort.entries)))
-    return found
+def rank(cohort: Cohort, metric: str, tests: stats.Comparison) -> Ranking:
+    """By mean, except that no run is placed above one that is significantly better on all that they share."""
+    means = {
+        entry.name: round(float(entry.scores[metric][cohort.shared].mean()), 9) for entry in cohort.entries
+    }
+    betters: dict[str, set[str]] = {name: set() for name in means}
+    for pair in tests.pairs:
+        if pair.winner and pair.a in means and pair.b in means:
+            betters[pair.a if pair.winner == pair.b else pair.b].add(pair.winner)
+    places: dict[str, int] = {}
+    while left := means.keys() - places.keys():
+        unbeaten = [name for name in left if not betters[name] & left] or list(left)
+        best = max(means[name] for name in unbeaten)
+        places |= dict.fromkeys((name for name in unbeaten if means[name] == best), len(places) + 1)
+
+    sharing, rows, lowest = Counter(places.values()), [], math.inf
+    for entry in sorted(cohort.entries, key=lambda entry: places[entry.name]):
+        place, mean = places[entry.name], means[entry.name]
+        rows.append(Standing(entry, metric, cohort.shared, place, sharing[place] > 1, mean > lowest))
+        lowest = min(lowest, mean)
+    return Ranking(rows, cohort.size, tests)
