@@ -31,3 +31,10 @@ def test_the_player_is_told_when_a_clue_rules_the_hinted_group_out(scoring, sess
     after = hints(adviser, session("OAK ELM ASH RED"), hints(adviser, session(), more=3).seen)
     assert after.hint is None
     assert "no longer" in after.note
+
+
+def test_the_same_level_names_the_same_cards_when_the_odds_change(scoring, session):
+    first = scoring({TREES: 10, "OAK ELM ASH RED": 9, "OAK ELM WON ATE": 9})
+    second = scoring({TREES: 10, "ASH FIR ELM RED": 9, "ASH FIR WON ATE": 9})
+    assert set(hints(second, session(), more=3).hint.words) == {"ASH", "FIR"}
+    assert set(hints(second, session(), hints(first, session(), more=3).seen).hint.words) == {"OAK", "ELM"}

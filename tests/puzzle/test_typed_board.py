@@ -130,6 +130,16 @@ def test_a_groups_title_is_never_part_of_a_card(groups):
     assert bool(start.answer) == (groups == 4)
 
 
+def test_a_solved_row_copied_a_card_to_a_line():
+    start = parse_board("\n".join(["TREES", ",\n".join(PLAIN[:4]), *PLAIN[4:]]))
+    assert (list(start.board.cards), start.solved) == (PLAIN, (tuple(PLAIN[:4]),))
+
+
+def test_a_stray_line_beside_typed_groups_is_named():
+    lines = [f"Group {title}: {row}" for title, row in zip("abcd", rows(PLAIN, ", "), strict=True)]
+    assert read_boards("\n".join([*lines, "YEW"]), "it").notes == ("Left out, as not cards: YEW.",)
+
+
 def test_numbered_rows_are_no_answer():
     start = read_boards("\n".join(f"Row {n}: {row}" for n, row in enumerate(rows(PLAIN, ", "), 1)), "it")
     assert (list(start.board.cards), start.answer, start.solved) == (PLAIN, None, ())

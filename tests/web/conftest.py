@@ -122,8 +122,8 @@ def file_server():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    """Chromium, from PATH or $CHROMIUM; or the Firefox that $FIREFOX names."""
+def new_profile():
+    """Makes a fresh profile in Chromium, from PATH or $CHROMIUM; or the Firefox that $FIREFOX names."""
     from playwright.sync_api import expect, sync_playwright
 
     firefox = os.environ.get("FIREFOX")
@@ -134,6 +134,9 @@ def browser():
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         if firefox:
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+            browser = playwright.firefox.launch(channel="moz-firefox", executable_path=path)
         else:
-            yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+            browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        # An ordinary Firefox cannot emulate these.
+        plain = dict.fromkeys(("color_scheme", "contrast", "forced_colors", "reduced_motion"), "null")
+        yield partial(browser.new_context, **plain)

@@ -43,9 +43,9 @@ i {{ display: inline-block; width: 16px; height: 16px; margin: 4px; border-radiu
 
 
 @pytest.fixture(scope="module", params=["serve", "static", "offline"])
-def opened(request, browser, url, newspaper, file_server):
+def opened(request, new_profile, url, newspaper, file_server):
     """One tab for all of a host's tests, since starting Python in it takes seconds."""
-    with ExitStack() as host, browser.new_context(viewport=PHONE, has_touch=True) as context:
+    with ExitStack() as host, new_profile(viewport=PHONE) as context:
         if request.param != "serve":
             url = host.enter_context(file_server(request.getfixturevalue("site").parents[1])) + "some/path/"
         context.add_init_script(FAULTS)
@@ -58,7 +58,7 @@ def opened(request, browser, url, newspaper, file_server):
             host.close()
             page.reload()
         page.home, page.host, page.faults = url, request.param, []
-        page.on("pageerror", page.faults.append)
+        page.on("pageerror", lambda error: page.faults.append(error))
         allowed = (url, f"{newspaper}/archive.json", "data:", "blob:")
         context.on("request", lambda sent: sent.url.startswith(allowed) or page.faults.append(sent.url))
         yield page

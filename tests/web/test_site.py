@@ -79,7 +79,7 @@ def test_the_site_can_be_installed_and_carries_its_licences(site):
 
 @pytest.mark.slow
 def test_it_solves_as_python_does_and_updates_cleanly(
-    site, browser, file_server, runtime_cache, tmp_path, monkeypatch, request
+    site, new_profile, file_server, runtime_cache, tmp_path, monkeypatch, request
 ):
     hosted = shutil.copytree(site, tmp_path / "hosted")
     puzzles = sample_puzzles()[:5]
@@ -88,7 +88,7 @@ def test_it_solves_as_python_does_and_updates_cleanly(
             ::4
         ]
     boards = [puzzle.board().cards for puzzle in puzzles]
-    with browser.new_context() as context:
+    with new_profile() as context:
         page = context.new_page()
         with file_server(hosted) as url:
             page.goto(url)

@@ -15,6 +15,7 @@ class SeenHint:
     source: str
     group: int  # its `Session.group_id`
     level: int
+    cards: list[int]  # the id of each card given away, in order
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,15 @@ def continue_hints(belief: Belief, session: Session, seen: Sequence[SeenHint], m
     leads = {session.group_id(lead.cards): lead for lead in belief.leads}
     own = [step for step in seen if step.source == belief.source]
     current = next((step for step in reversed(own) if step.group in leads), None)
-    if more:
-        current = current or SeenHint(belief.source, session.group_id(first_lead(belief).cards), 0)
-        further = SeenHint(current.source, current.group, min(current.level + 1, LAST_LEVEL))
-        seen, current = [*(step for step in seen if step != current), further], further
+    if more and not current:
+        current = SeenHint(belief.source, session.group_id(first_lead(belief).cards), 0, [])
     if current:
-        return HintProgress(give_hint(belief, current.level, leads[current.group]), list(seen))
+        lead = leads[current.group]
+        ids = {card: session.group_id((card,)) for card in lead.cards}
+        shown = [card for given in current.cards for card in ids if ids[card] == given]
+        hint = give_hint(belief, min(current.level + more, LAST_LEVEL), lead, shown)
+        latest = SeenHint(current.source, current.group, hint.level, [ids[card] for card in hint.words])
+        return HintProgress(hint, [*(step for step in seen if step != current), latest])
     dropped = own and own[-1].group not in map(session.group_id, session.game.solved)
     note = "The solver no longer believes in the group that it hinted at. Ask for a new hint."
     return HintProgress(None, list(seen), note if dropped else None)

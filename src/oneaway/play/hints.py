@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -48,11 +49,14 @@ def first_lead(belief: Belief) -> Lead:
     return belief.leads[0]
 
 
-def give_hint(belief: Belief, level: int, lead: Lead | None = None) -> Hint:
-    """The kind of link (1), the theme (2), two cards (3), three (4) and all (5) of `lead`, or the first."""
+def give_hint(belief: Belief, level: int, lead: Lead | None = None, shown: Sequence[str] = ()) -> Hint:
+    """The kind of link (1), the theme (2), two cards (3), three (4) and all (5) of `lead`, or the first.
+
+    Cards that were `shown` before come first, so that new clues cannot reveal more of them at one level.
+    """
     check_level(level)
     lead, known = lead or first_lead(belief), belief.basis is Basis.ANSWER
-    cards = _order_of_reveal(belief, lead)
+    cards = list(dict.fromkeys([*shown, *_order_of_reveal(belief, lead)]))
     theme = lead.theme.text if level == LAST_LEVEL else _without_cards(lead)
     no_theme = "The puzzle gives it no title." if known else "The solver cannot put its theme into words."
     steps = [

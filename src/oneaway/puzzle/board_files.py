@@ -6,7 +6,8 @@ from oneaway.errors import InputError
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.puzzle.readers import parse_puzzles
 from oneaway.puzzle.starting_board import StartingBoard
-from oneaway.puzzle.typed_board import holds_typed_answer, parse_board
+from oneaway.puzzle.typed_board import holds_typed_answer, left_out_notes, parse_board
+from oneaway.puzzle.typed_groups import typed_group
 
 _PUZZLE_LAYOUT = re.compile(r"\A\s*(\[\s*)?\{|^(?=.*\bword\b).*\bgroup[\W_]?name\b", re.I | re.M)
 _HEADER_LENGTH = 5000
@@ -16,12 +17,15 @@ def read_boards(text: str, source: str) -> StartingBoard | list[Puzzle]:
     """The one board in `text`, or its puzzles where there are several to choose from."""
     text = text.removeprefix("\ufeff")
     top = text[:_HEADER_LENGTH]
-    if not (_PUZZLE_LAYOUT.search(top) or holds_typed_answer(top)):
+    is_file = _PUZZLE_LAYOUT.search(top)
+    if not (is_file or holds_typed_answer(top)):
         return parse_board(text)
     found = parse_puzzles(text, source)
     if len(found.puzzles) > 1:
         return found.puzzles
-    return StartingBoard.of(found.puzzles[0], tuple(f"Left out: {problem}" for problem in found.problems[:3]))
+    others = [] if is_file else [line for line in text.splitlines() if line.strip() and not typed_group(line)]
+    notes = [*left_out_notes(others), *(f"Left out: {problem}" for problem in found.problems[:3])]
+    return StartingBoard.of(found.puzzles[0], tuple(notes))
 
 
 def decode_text(content: bytes, name: str, most_bytes: int) -> str:

@@ -71,7 +71,7 @@ def parse_board(text: str) -> StartingBoard:
     cards = [card for group in solved for card in group] + _cards(lines)
 
     left_out = [*titles, *labels, *(line for line in below.splitlines() if _FOOTER_WORDS.sub("", line))]
-    notes = [f"Left out, as not cards: {_shown(left_out)}."] if left_out else []
+    notes = left_out_notes(left_out)
     if len(cards) not in BOARD_SIZES:
         may_be_titled = len(lines) > 1 and _count(lines[1:]) == FULL_BOARD
         advice = "If the first line is a title, end it with a colon." if may_be_titled else ""
@@ -105,6 +105,10 @@ def holds_typed_answer(text: str) -> bool:
     """Whether the text has a line such as `Fish: bass, pike, sole, carp` for each of four groups."""
     groups = filter(None, map(_labelled, text.splitlines()))
     return sum(not _ROW_LABEL.fullmatch(group.title) for group in groups) >= _GROUPS
+
+
+def left_out_notes(lines: Sequence[str]) -> list[str]:
+    return [f"Left out, as not cards: {_shown(lines)}."] if lines else []
 
 
 def _miscount(cards: Sequence[str], *advice: str) -> InputError:
@@ -152,7 +156,9 @@ def _labelled(line: str) -> TypedGroup | None:
 
 def _solved_bands(lines: list[str]) -> _Parts | None:
     """The game shows each solved group as a title above its four cards."""
-    parts = _Parts([], [], list(lines))
+    # Copied from a page, the four may come a line each, with their commas.
+    joined = re.sub(r"(?m)^(.+,)\n(.+,)\n(.+,)\n(.*[^,\n])$", r"\1 \2 \3 \4", "\n".join(lines))
+    parts = _Parts([], [], joined.splitlines())
     titles, solved, rest = parts
     while len(rest) > 1 and not comma_row(rest[0]) and not _labelled(rest[1]) and (row := comma_row(rest[1])):
         titles.append(rest[0])

@@ -5,7 +5,7 @@ import { $ } from "./dom.js";
 import settings from "./settings.js";
 import { mark, prefer, state, update } from "./state.js";
 
-const DOUBLE_TAP_MS = 450;
+export const DOUBLE_TAP_MS = 450;
 
 const settled = () => state.link && !state.game.blank && !state.waiting.position;
 const inPlay = () => state.link && !state.game.over;

@@ -128,7 +128,18 @@ function gridAround(tile, blocks) {
 /** The coloured bands stacked on the grid or, without one, on each other. */
 function findBands(blocks, grid) {
   const coloured = ({ colour }) => Math.max(...colour) - Math.min(...colour) > 30;
-  const bands = blocks.filter((block) => coloured(block) && block.width > 2.5 * block.height);
+  const bands = [];
+  for (const block of blocks.filter((one) => coloured(one) && one.width > 2.5 * one.height)) {
+    // A long title cuts its band in two.
+    const top = bands.find(
+      (band) =>
+        near(band.width, block.width, 0.03 * band.width) &&
+        near(band.y + band.height, block.y, Math.min(band.height, block.height)) &&
+        band.colour.every((value, at) => near(value, block.colour[at], 20)),
+    );
+    if (top) top.height = block.y + block.height - top.y;
+    else bands.push({ ...block });
+  }
   const stackOn = ({ x, y, width, height }) => {
     const aligned = (band) => near(band.x, x, 0.03 * width) && near(band.width, width, 0.05 * width);
     const resting = (band) => near(band.y + band.height, y - 0.15 * height, 0.2 * height) && band.height > height / 2;

@@ -32,7 +32,7 @@ export function findLines(image, box) {
     });
 }
 
-/** Corrects what Tesseract read by what the line's marks show: it knows no accents, and doubles a lone C. */
+/** Corrects what Tesseract read by what the line's marks show: it loses accents and spaces, and doubles a lone C. */
 export function checkReading({ letters, marks, capitals }, { text, confidence }) {
   if (marks.length === 1 && wide(marks[0]) < 0.33 * capitals) return { text: "I", confidence: 1 };
   if (marks.length === 1 && wide(marks[0]) < 1.2 * capitals) text = text.slice(0, 1);
@@ -47,6 +47,14 @@ export function checkReading({ letters, marks, capitals }, { text, confidence })
     const [at] = places.filter((one) => /^[AEIOUN]$/i.test(characters[one])).sort((a, b) => distance(a) - distance(b));
     if (distance(at) <= 1) characters[at] += ACCENTS[accentOf(above, characters[at])];
   });
+  if (places.length === letters.length && marks.length === letters.length) {
+    const gaps = letters.slice(1).map((letter, at) => letter.x0 - letters[at].x1);
+    const usual = gaps.toSorted((a, b) => a - b)[(gaps.length - 1) >> 1];
+    gaps.forEach((gap, at) => {
+      const isSpace = gap > 0.3 * capitals && gap > usual + 0.18 * capitals;
+      if (isSpace && places[at + 1] === places[at] + 1) characters[places[at]] += " ";
+    });
+  }
   const missedALetter = places.length < letters.length;
   return { text: characters.join("").normalize(), confidence: missedALetter ? confidence / 3 : confidence };
 }

@@ -2,7 +2,7 @@
 
 import * as act from "./actions.js";
 import { python } from "./backend.js";
-import { CONTROLS, DRAWN_BUTTONS, press } from "./controls.js";
+import { CONTROLS, DOUBLE_TAP_MS, DRAWN_BUTTONS, press } from "./controls.js";
 import { $ } from "./dom.js";
 import { draw, drawFixedParts } from "./draw.js";
 import { keepOffline } from "./offline.js";
@@ -27,6 +27,19 @@ function on(target, type, action) {
 
 drawFixedParts();
 drawWith(draw);
+
+// If a tap opens a board or closes a dialog, the second of a double tap must not land on a spoiler.
+let lastTap;
+document.addEventListener(
+  "click",
+  (tap) => {
+    const inOnePlace = tap.detail && lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < 16;
+    const strayed = inOnePlace && tap.target !== lastTap.target && tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
+    if (strayed && tap.target.closest("#asks")) tap.stopPropagation();
+    lastTap = { x: tap.x, y: tap.y, target: tap.target, timeStamp: tap.timeStamp };
+  },
+  { capture: true },
+);
 
 for (const id of Object.keys(CONTROLS)) on(id, "click", () => press(id));
 document.addEventListener("click", ({ target: { dataset } }) => {
