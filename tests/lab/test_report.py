@@ -59,11 +59,11 @@ def test_runs_on_other_puzzles_get_another_ranking_or_none(store, make_puzzles, 
     for size, part in ((1, puzzles[:20]), (2, puzzles[:20]), (3, puzzles[:5]), (4, puzzles[20:])):
         save(make_run(size=size), part, [{3: 4, 4: 4}.get(size, size)] * 20)
     found = findings(store)
-    wide, narrow = found.rankings
+    narrow, wide = found.rankings
     assert (wide.puzzles, places(wide)) == (20, [("1", "m-2B"), ("2", "m-1B")])
     assert (narrow.puzzles, places(narrow)) == (5, [("1", "m-3B"), ("2", "m-2B"), ("3", "m-1B")])
     assert [row.entry.name for row in found.unranked] == ["pairwise m-4B"]
-    assert "is not shown to beat the runner-up" in found.headlines[1]
+    assert "is not shown to beat the runner-up" in found.headlines[0]
     assert list(narrow.diagram.mean_ranks.values()) == [1, 2, 3]
     assert narrow.diagram.pair("pairwise m-2B", "pairwise m-1B").n == 20
 
@@ -73,7 +73,7 @@ def test_no_run_is_placed_above_one_that_is_significantly_better(store, make_puz
     save(make_run(size=1), puzzles, [4] * 4 + [0] * 36)
     save(make_run(size=2), puzzles, [2] * 40)
     save(make_run(size=3), puzzles[:4], [0] * 4)
-    narrow = findings(store).rankings[1]
+    narrow = findings(store).rankings[0]
     assert places(narrow) == [("1", "m-2B"), ("2", "m-1B"), ("3", "m-3B")]
     assert [row.held_back for row in narrow.rows] == [False, True, False]
 

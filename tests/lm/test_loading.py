@@ -10,7 +10,7 @@ import transformers
 from oneaway.errors import InputError, UnavailableError
 from oneaway.lm import loading
 from oneaway.lm import model as model_module
-from oneaway.lm.catalog import ModelFacts, describe_model, model_fingerprint, model_revision
+from oneaway.lm.catalog import ModelFacts, describe_model, is_same_model, model_fingerprint, model_revision
 from oneaway.lm.loading import load_model
 from oneaway.lm.model import LocalModel
 from oneaway.lm.packed import PackedForward
@@ -116,6 +116,10 @@ def test_a_fingerprint_survives_a_copy_but_not_fine_tuning(folder, tmp_path):
     )
     assert original == copy != tuned
     assert model_fingerprint(str(tmp_path)) is None
+    same = [
+        is_same_model(str(tmp_path / name), str(tmp_path / "original"), None) for name in ("copy", "tuned")
+    ]
+    assert same == [True, False]
 
 
 @pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float16)])

@@ -16,6 +16,8 @@ INT8_VERSION = 2
 _SIZE_IN_NAME = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([mb])(?![a-z\d])", re.IGNORECASE)
 _HUB_TIMEOUT = 5
 _FINGERPRINT_VALUES = 256
+# By revision, so that a copy is known without the original: HuggingFaceTB/SmolLM2-1.7B, which `deep` uses.
+_FINGERPRINTS = {"effd688a12921b4cc83e3312b6feb579f70f9c71": "3d252a4b4e151a07"}
 
 _hub_revisions: dict[str, str | None] = {}
 
@@ -91,6 +93,15 @@ def model_fingerprint(model: str, revision: str | None = None) -> str | None:
     folder = model_folder(model, revision)
     layers = sorted(t for t in (_tensors(folder) if folder else []) if ".layers." in t.name)
     return digest_bytes(map(_first_values, layers), 16) if layers else None
+
+
+def is_same_model(given: str, original: str, revision: str | None) -> bool:
+    """Whether a hub name or a folder is this model. A folder goes by its weights, if those are known."""
+    if not Path(given).expanduser().is_dir():
+        return given.lower() == model_label(original).lower()
+    if expected := _FINGERPRINTS.get(revision or "") or model_fingerprint(original, revision):
+        return model_fingerprint(given) == expected
+    return model_label(given) == Path(original).name
 
 
 class _Tensor(NamedTuple):

@@ -11,7 +11,7 @@ from oneaway.lexicon.live import Bridge
 from oneaway.lexicon.states import StateCache
 from oneaway.lexicon.store import Lexicon
 from oneaway.lexicon.vectors import normalise
-from oneaway.lm.catalog import bits_settings, model_label
+from oneaway.lm.catalog import bits_settings, is_same_model, model_label
 from oneaway.puzzle.board import Board
 from oneaway.search.groups import Floats
 from oneaway.solvers.base import Identity
@@ -41,7 +41,7 @@ class DeepSolver(InstantSolver):
     def __init__(self, **given: Any) -> None:
         super().__init__(**given)
         options, trained_for = self.options, str(self.weights.model)
-        if options.model and model_label(options.model) != model_label(trained_for):
+        if options.model and not is_same_model(options.model, trained_for, self.weights.revision):
             raise InputError(
                 f"These weights are for {trained_for}; make some for {options.model} with "
                 "`oneaway train --solver deep`, and give them as --weights."
@@ -52,7 +52,7 @@ class DeepSolver(InstantSolver):
     def identity(self) -> Identity:
         identity, states = super().identity(), self.states
         model = {
-            "model": model_label(states.model),
+            "model": model_label(str(self.weights.model)),
             "revision": states.revision,
             **bits_settings(states.bits),
         }

@@ -35,17 +35,23 @@ class Findings:
 
     @cached_property
     def pairs(self) -> list[stats.Pair]:
-        """Each with the run that scored higher first."""
+        """Those that were tested, each with the run that scored higher first."""
         pairs = self.comparison.pairs if self.comparison else ()
-        return [pair.swapped() if (pair.difference or 0) < 0 else pair for pair in pairs]
+        return [
+            pair.swapped() if (pair.difference or 0) < 0 else pair
+            for pair in pairs
+            if pair.p_value is not None
+        ]
 
     @cached_property
     def rankings(self) -> list[Ranking]:
+        """The one with the most of the user's own runs comes first."""
         if not self.comparison:
             return []
-        return [
-            rank(c, self.metric, self.comparison) for c in cohorts(self.tested, self.metric, 2)[:MAX_RANKINGS]
-        ]
+        found = sorted(
+            cohorts(self.tested, self.metric, 2), key=lambda c: -sum(not e.run.published for e in c.entries)
+        )
+        return [rank(cohort, self.metric, self.comparison) for cohort in found[:MAX_RANKINGS]]
 
     @cached_property
     def unranked(self) -> list[Standing]:
@@ -90,8 +96,12 @@ class Findings:
         """The main results."""
         if not self.comparison:
             return [f"Nothing was tested: {self.why_untested}."]
-        tested = [pair for pair in self.pairs if pair.p_value is not None]
-        leads = [self._lead(ranking) for ranking in self.rankings] or [
+        tested = self.pairs
+        # Rankings with the same first two have one headline.
+        by_top_two: dict[tuple[Entry, ...], Ranking] = {}
+        for ranking in self.rankings:
+            by_top_two.setdefault(tuple(row.entry for row in ranking.rows[:2]), ranking)
+        leads = [self._lead(ranking) for ranking in by_top_two.values()] or [
             f"No run is ranked until more is done. So far, {_verdict(max(tested, key=lambda p: p.n or 0))}."
         ]
         return [
@@ -129,6 +139,7 @@ class Findings:
             pair = ranking.tests.pair(first, second)
             standing = "is significantly better than" if pair.winner == first else "is not shown to beat"
             runner_up = f"the runner-up, {ranking.rows[1].entry.marked_name}"
+            runner_up += "" if pair.n == ranking.puzzles else ", on all that those two share"
             lead = f"{where}, {leaders[0]} leads with {score}. It {standing} {runner_up} ({_figures(pair)})."
         better = [pair for pair in self.pairs if pair.significant and pair.b == first]
         return f"{lead} But {_verdict(better[0])}." if better else lead
@@ -157,4 +168,4 @@ def _evidence(pair: stats.Pair, p: str) -> str:
 
 def _verdict(pair: stats.Pair) -> str:
     relation = "is significantly better than" if pair.significant else "is not shown to differ from"
-    return f"{pair.a} {relation} {pair.b} on the puzzles that those two share ({_figures(pair)})"
+    return f"{pair.a} {relation} {pair.b} on all that those two share ({_figures(pair)})"

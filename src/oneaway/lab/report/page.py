@@ -14,7 +14,7 @@ from oneaway.puzzle.puzzle import COLOURS
 
 
 def _rounded(value: float | None) -> float | None:
-    return value and float(f"{value:.3g}")
+    return value and float(f"{value:.3f}")
 
 
 def _script_data(findings: Findings) -> dict[str, Any]:
@@ -38,7 +38,8 @@ def _script_data(findings: Findings) -> dict[str, Any]:
                 number[p.a],
                 number[p.b],
                 p.n,
-                *map(_rounded, (p.difference, p.low, p.high, p.p_adjusted)),
+                *map(_rounded, (p.difference, p.low, p.high)),
+                f"{p.p_adjusted:.2g}",
                 int(p.significant),
             ]
             for p in sorted(findings.pairs, key=lambda p: sorted((number[p.a], number[p.b])))

@@ -18,6 +18,7 @@ function labelCells(table) {
   const headings = [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
   for (const cell of table.querySelectorAll("td")) {
     if (headings[cell.cellIndex]) cell.dataset.heading = headings[cell.cellIndex];
+    if (cell.textContent === "–") cell.className = "wide";
   }
 }
 
@@ -26,13 +27,8 @@ function labelCells(table) {
 const signed = (value) => (value < 0 ? "" : "+") + value.toFixed(3);
 
 function pairRow([a, b, n, difference, low, high, p, significant]) {
-  const relation = significant ? element("b", "better", "is better than") : p === null ? "was not tested against" : "is not shown to differ from";
-  const figures = [
-    difference === null ? "–" : signed(difference),
-    low === null ? "–" : `${signed(low)} to ${signed(high)}`,
-    p === null ? "–" : Number(p.toPrecision(2)),
-    n ?? 0,
-  ];
+  const relation = significant ? element("b", "better", "is better than") : "is not shown to differ from";
+  const figures = [signed(difference), low === null ? "–" : `${signed(low)} to ${signed(high)}`, p, n];
   const verdict = element("th", "", `${runs[a].name} `, element("i", "", relation), ` ${runs[b].name}`);
   return element("tr", "", verdict, ...figures.map((figure) => element("td", "", figure)));
 }
