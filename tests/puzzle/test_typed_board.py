@@ -140,6 +140,11 @@ def test_a_stray_line_beside_typed_groups_is_named():
     assert read_boards("\n".join([*lines, "YEW"]), "it").notes == ("Left out, as not cards: YEW.",)
 
 
+def test_typed_groups_that_a_spreadsheet_quoted():
+    start = read_boards('"Trees: OAK","ELM","ASH","FIR"\n"Hues: RED","BLUE","TEAL","PINK"', "it")
+    assert list(start.board.cards) == PLAIN[:4] + PLAIN[8:12]
+
+
 def test_numbered_rows_are_no_answer():
     start = read_boards("\n".join(f"Row {n}: {row}" for n, row in enumerate(rows(PLAIN, ", "), 1)), "it")
     assert (list(start.board.cards), start.answer, start.solved) == (PLAIN, None, ())
