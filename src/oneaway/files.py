@@ -10,7 +10,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -19,6 +19,7 @@ from typing import Any, BinaryIO
 from oneaway.errors import InputError, UnavailableError
 
 SEPARATORS = "\t;,|"
+MOST_TEXT_BYTES = 50_000_000
 _SAMPLE_ROWS = 60
 _SAMPLE_CHARACTERS = 1_000_000
 _SEPARATOR_HINT = re.compile(r"\Asep=(.)[^\S\r\n]*[\r\n]+")  # Excel's first line
@@ -39,27 +40,36 @@ def digest_bytes(parts: Iterable[bytes], length: int = 64) -> str:
     return state.hexdigest()[:length]
 
 
-def read_text(path: Path, most_bytes: int = 50_000_000) -> str:
+def read_text(path: Path, most_bytes: int = MOST_TEXT_BYTES) -> str:
     """A user's UTF-8 file, or an `InputError` whose sentence names the file and the cause."""
     try:
         with path.open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > most_bytes
-            content = b"" if too_large else file.read(most_bytes + 1)  # a pipe states no size
-        if too_large or len(content) > most_bytes:
-            raise InputError(f"{path} is larger than the limit of {most_bytes // 10**6:,} MB.")
-        return content.decode("utf-8-sig")
+            _check_size(os.fstat(file.fileno()).st_size, path, most_bytes)
+            return decode_text(file.read(most_bytes + 1), path, most_bytes)  # a pipe states no size
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _check_size(size: int, name: object, most_bytes: int) -> None:
+    if size > most_bytes:
+        raise InputError(f"{name} is larger than the limit of {most_bytes // 10**6:,} MB.")
+
+
+def decode_text(content: bytes, name: object, most_bytes: int = MOST_TEXT_BYTES) -> str:
+    """The same for bytes from elsewhere, such as standard input."""
+    _check_size(len(content), name, most_bytes)
+    try:
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8 (in Excel, CSV UTF-8).") from None
+        raise InputError(f"{name} is not UTF-8 text; save it as UTF-8 (in Excel, CSV UTF-8).") from None
 
 
 # The parsers below see only text, so their errors are clauses: f"Cannot read {path}: {error}."
 
 
-def json_values(text: str) -> list[Any]:
+def json_values(text: str, parse_float: Callable[[str], Any] = float) -> list[Any]:
     """Every value in the text: one for a JSON document, one a line for JSON lines."""
-    decoder, values, end = json.JSONDecoder(), [], 0
+    decoder, values, end = json.JSONDecoder(parse_float=parse_float), [], 0
     try:
         while (blanks := _BLANKS.match(text, end)) and blanks.end() < len(text):
             value, end = decoder.raw_decode(text, blanks.end())
@@ -164,7 +174,8 @@ def _objection(path: Path, suffixes: Collection[str], inputs: list[Path]) -> str
     if path.is_dir():
         return "it is a folder"
     if suffixes and path.suffix.lower() not in suffixes:
-        return f"give a file name that ends in {' or '.join(suffixes)}"
+        *others, last = suffixes
+        return f"give a file name that ends in {', '.join(others)}{' or ' * bool(others)}{last}"
     if not target.parent.is_dir() and not exists:
         return "its folder does not exist"
     if exists and _is_read_only(path):

@@ -4,7 +4,7 @@ import json
 import pytest
 
 SUMMARIES = ["--summary", "DPO=78.72±1.26", "--summary", "LRML=79.27+/-1.24"]
-SCORES = "fold,low,mid,high\n" + "".join(f"{i},0.1{i},0.5{9 - i},0.9{i}\n" for i in range(10))
+SCORES = "item,low,mid,high\n" + "".join(f"{i},0.1{i},0.5{9 - i},0.9{i}\n" for i in range(10))
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def strict(text):
 def test_two_numbers_from_a_paper(cli):
     code, out, err = cli("compare", *SUMMARIES, "--n", 805)
     assert (code, err) == (0, "")
-    assert out.startswith("No significant difference between LRML and DPO")
+    assert out.split("\n\n")[1].startswith("No significant difference between LRML and DPO")
     assert "p = 0.756" in out
     assert "0.0155 very small" in out
 
@@ -60,7 +60,7 @@ def test_standard_input(cli, scores, monkeypatch):
 def test_formats_and_a_plot(cli, scores, tmp_path, form, mark):
     code, out, _ = cli("compare", scores, "--format", form, "--plot", tmp_path / "ranks.svg")
     assert code == 0
-    assert out.startswith("high is better than each of the other 2 models.")
+    assert out.split("\n\n")[1].startswith("high is better than each of the other 2 models.")
     assert mark in out
     assert "Mean rank" in (tmp_path / "ranks.svg").read_text()
 

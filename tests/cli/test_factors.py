@@ -13,7 +13,7 @@ def runs(tmp_path):
 def test_the_verdict_comes_first_and_a_plot_is_written(cli, runs, tmp_path):
     code, out, err = cli("factors", runs, "--target", "accuracy", "--plot", tmp_path / "factors.png")
     assert (code, err) == (0, "")
-    assert out.startswith("With the other settings held fixed, accuracy rises with size.")
+    assert out.split("\n\n")[1].startswith("size explains 99.86% of the variance in accuracy")
     assert (tmp_path / "factors.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -29,7 +29,7 @@ def random_scores():
 
 @pytest.fixture
 def same_order():
-    """Five models that ten folds all rank alike: E is highest."""
+    """Five models that ten data sets all rank alike: E is highest."""
     noise = np.random.default_rng(0).uniform(0, 0.04, (10, 5))
     table = pd.DataFrame(0.5 + 0.05 * np.arange(5) + noise, columns=list("ABCDE"))
-    return table.rename_axis("fold")
+    return table.rename_axis("item")

@@ -50,12 +50,12 @@ def test_rows_are_paired_as_given_and_never_sorted():
     assert compare({"x": x, "y": x[::-1] + 1}, test="wilcoxon").pairs[0].p_value == approx(0.8995, abs=5e-5)
 
 
-def test_a_pair_depends_on_neither_other_models_nor_row_order(random_scores):
+def test_other_models_change_a_pair_only_by_resampling_error(random_scores):
     table = random_scores(80, 5, step=0.1)
     table.loc[::7, "m3"] = np.nan
     alone = compare(table[["m1", "m0"]].sample(frac=1, random_state=1)).pair("m0", "m1")
     among = compare(table).pair("m0", "m1")
-    assert (alone.n, alone.method, alone.p_value) == (80, "resampled", among.p_value)
+    assert (alone.n, alone.method, alone.p_value) == (80, "resampled", approx(among.p_value, abs=0.02))
 
 
 def test_each_pair_uses_the_items_that_both_have(random_scores):
@@ -150,13 +150,13 @@ def test_summaries_of_three_seeds_get_a_t_test():
     [
         ({"alpha": 5}, "between 0 and 1"),
         ({"alpha": float("nan")}, "between 0 and 1"),
-        ({"seed": -1}, "--seed"),
+        ({"seed": -1}, "`seed`"),
         ({"test": "anova"}, "no test called 'anova'"),
-        ({"test": "wilcoxon", "unpaired": True}, "mann-whitney or t"),
+        ({"test": "wilcoxon", "unpaired": True}, "t or mann-whitney"),
         ({"baseline": "m9"}, "no model called 'm9'; choose from m0, m1 and m2"),
         ({"models": "m0"}, "needs two models"),
         ({"cluster": "topic"}, "no column called 'topic'"),
-        ({"n": 10}, "--n is for means"),
+        ({"n": 10}, "`n` is for means"),
         ({"summary": ["a=1±1"]}, "either files"),
     ],
 )
@@ -196,7 +196,10 @@ def test_any_table_gives_a_coherent_result_or_a_clear_error(test, values, extra,
         assert pair.significant == (pair.winner is not None)
         if pair.p_value is not None:
             assert 0 < pair.p_value <= pair.p_adjusted <= 1
+            assert pair.low is not None or test not in ("permutation", "t")
+        if pair.low is not None:
             assert pair.low <= pair.difference <= pair.high
+            assert (pair.low > 0 or pair.high < 0) == (pair.p_value <= 0.05)
 
 
 def test_a_comparison_loads_no_slow_library_and_nothing_else_of_oneaway():
@@ -208,6 +211,6 @@ mean_interval([0, 1])
 assert not {"pandas", "scipy"} & set(sys.modules)
 oneaway.stats.compare({"a": [0.1, 0.2], "b": [0.3, 0.5], "c": [0.2, 0.9]}).to_text()
 assert not {"scipy.stats", "statsmodels", "matplotlib"} & set(sys.modules)
-assert all(name.startswith("oneaway.stats") for name in set(sys.modules) - before if "oneaway" in name)
+assert {name.split(".")[1] for name in set(sys.modules) - before if "oneaway" in name} == {"files", "stats"}
 """
     subprocess.run([sys.executable, "-c", script], check=True)

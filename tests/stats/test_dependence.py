@@ -61,10 +61,31 @@ def test_a_model_trained_once_borrows_its_rivals_variance():
     assert "Only one run of once" in result.notes[0]
 
 
-def test_seeds_are_the_items_where_there_are_no_others():
-    table = pd.DataFrame({"seed": range(6), "a": np.linspace(0.8, 0.9, 6), "b": np.linspace(0.7, 0.75, 6)})
+def test_separately_trained_runs_get_welchs_test():
+    table = pd.DataFrame({"seed": range(4), "a": [91.2, 91.5, 91.0, 91.4], "b": [71.1, 71.6, 70.9, 71.3]})
     for layout in (table, table.melt("seed", var_name="model")):
-        assert (compare(layout).items, compare(layout).pairs[0].p_value) == (6, 2 / 2**6)
+        result = compare(layout)
+        assert result.pairs[0].p_value == approx(
+            stats.ttest_ind(table["a"], table["b"], equal_var=False).pvalue
+        )
+        assert "Welch" in result.methods
+        assert compare(layout, test="permutation").pairs[0].p_value == 2 / 2**4
+
+
+def test_folds_get_nadeau_and_bengios_correction(random_scores):
+    table = random_scores(15, 2, step=1)
+    differences = table["m0"] - table["m1"]
+    expected = 2 * stats.t.sf(abs(differences.mean()) / np.sqrt((1 / 15 + 1 / 4) * differences.var()), 14)
+    nested, numbered_on = (
+        table.assign(repeat=np.arange(15) // 5, fold=np.arange(15) % 5),
+        table.assign(fold=range(15)),
+    )
+    search = {"param_C": [1, 10]} | {f"split{at}_test_score": row.tolist() for at, row in table.iterrows()}
+    in_columns = table.T.add_prefix("Fold ").rename_axis("Classifier")
+    for layout in (nested, numbered_on, search, in_columns):
+        assert compare(layout).pairs[0].p_value == approx(expected)
+    assert compare(nested, test="wilcoxon").pairs[0].p_value >= expected * (1 - 1e-9)
+    assert compare(numbered_on, folds=15).pairs[0].p_value < expected
 
 
 @pytest.mark.parametrize("test", ["permutation", "t", "wilcoxon", "conover"])

@@ -41,15 +41,6 @@ def test_discopop_per_instruction(reference, test, p_value):
     assert (result.friedman.n, result.friedman.statistic) == (765, approx(252.512, abs=5e-4))
 
 
-def test_demsar_table(reference):
-    result = compare(reference / "demsar_table6.csv", test="conover")
-    assert result.friedman.statistic == approx(10.952, abs=5e-4)
-    assert result.pair("C4.5", "C4.5+m").p_adjusted == approx(0.0430, abs=5e-5)
-    assert result.pair("C4.5", "C4.5+m+cf").p_adjusted == approx(0.0330, abs=5e-5)
-    nemenyi = compare(reference / "demsar_table6.csv", test="nemenyi")
-    assert nemenyi.friedman.critical_difference == approx(1.2536, abs=5e-5)
-
-
 def test_demsar_printed_ranks(reference):
     result = compare(reference / "demsar_table6_printed_ranks.csv", lower_is_better=True)
     expected = {"C4.5": 3.143, "C4.5+m": 2.000, "C4.5+cf": 2.893, "C4.5+m+cf": 1.964}

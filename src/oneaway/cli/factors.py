@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from oneaway import stats
-from oneaway.cli.stats_output import AlphaOption, Format, FormatOption, JsonOption, PlotOption, show
+from oneaway.cli.stats_output import (
+    AlphaOption,
+    Format,
+    FormatOption,
+    JsonOption,
+    PlotOption,
+    WhereOption,
+    show,
+)
 
 
 def factors(
@@ -15,7 +23,20 @@ def factors(
     ],
     target: Annotated[str, typer.Option(metavar="COLUMN", help="The result to explain.")],
     columns: Annotated[
-        str | None, typer.Option(metavar="A,B,…", help="The settings; by default every other column.")
+        str | None,
+        typer.Option(metavar="A,B,…", help="The settings; by default all but ids and other results."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Not a setting. Repeatable.")
+    ] = None,
+    where: WhereOption = None,
+    lower_is_better: Annotated[
+        bool | None,
+        typer.Option(
+            "--lower-is-better/--higher-is-better",
+            help="By default the target's name decides.",
+            show_default=False,
+        ),
     ] = None,
     alpha: AlphaOption = 0.05,
     plot: PlotOption = None,
@@ -23,4 +44,18 @@ def factors(
     as_json: JsonOption = False,
 ) -> None:
     """Say which settings drive a result."""
-    show(lambda: stats.factors(file, target, columns=columns, alpha=alpha), plot, form, as_json)
+    show(
+        lambda: stats.factors(
+            file,
+            target,
+            columns=columns,
+            ignore=",".join(ignore or ()),
+            where=where,
+            lower_is_better=lower_is_better,
+            alpha=alpha,
+        ),
+        [file],
+        plot,
+        form,
+        as_json,
+    )

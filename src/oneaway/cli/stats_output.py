@@ -1,19 +1,20 @@
-"""What `compare` and `factors` share: their output options, and how a result is shown."""
+"""What `compare`, `factors` and `power` share: their output options, and how a result is shown."""
 
 import gc
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 
 from oneaway.errors import InputError
-from oneaway.stats.errors import StatsError
+from oneaway.files import check_output
+from oneaway.stats.errors import StatsError, as_flags
 
-if TYPE_CHECKING:
-    from oneaway.stats import Comparison, Factors
+_MOST_INDENTED = 2_000_000  # characters; indenting is several times slower
 
 
 class Format(StrEnum):
@@ -28,41 +29,44 @@ FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to write the report.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print everything as JSON.")]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN=VALUE",
+        help="Keep only these rows; != drops them, and epoch=last takes each run's last. Repeatable.",
+    ),
+]
 
 
 def show(
-    analyse: Callable[[], "Comparison | Factors"],
-    plot: Path | None,
-    form: Format,
-    as_json: bool,
+    analyse: Callable[[], Any],
+    inputs: Sequence[Path] = (),
+    plot: Path | None = None,
+    form: Format = Format.TEXT,
+    as_json: bool = False,
     full: bool = False,
 ) -> None:
-    """Check the output options, run the analysis, and print it."""
-    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"--plot writes .png, .svg or .pdf files, not {plot.name}.")
+    """Check the output options, run the analysis, write the plot, and print the result."""
+    check_output(plot, (".png", ".svg", ".pdf"), inputs)
     if as_json and form != Format.TEXT:
         raise InputError(f"Choose either --json or --format {form}.")
     gc.disable()  # importing pandas makes many objects and no garbage; scanning them takes a sixth of the run
     try:
         result = analyse()
+        result = replace(result, notes=tuple(map(as_flags, result.notes)))
+        report = _json(result.to_dict()) if as_json else getattr(result, f"to_{form}")(full)
     except StatsError as error:
-        raise InputError(str(error)) from None
+        raise InputError(as_flags(str(error))) from None
     finally:
         gc.freeze()
         gc.enable()
     if plot:
         from oneaway.stats.display.plots import save
 
-        try:
-            save(result.plot(), plot)
-        except OSError as error:
-            raise InputError(f"Cannot write {plot}: {(error.strerror or str(error)).lower()}.") from None
-    if as_json:
-        print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
-    else:
-        writers = {
-            Format.TEXT: result.to_text,
-            Format.MARKDOWN: result.to_markdown,
-            Format.LATEX: result.to_latex,
-        }
-        print(writers[form](full))
+        save(result.plot(), plot, inputs)
+    print(report)
+
+
+def _json(content: dict[str, Any]) -> str:
+    compact = json.dumps(content, allow_nan=False)
+    return compact if len(compact) > _MOST_INDENTED else json.dumps(content, indent=2)

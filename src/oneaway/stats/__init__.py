@@ -1,27 +1,40 @@
-"""Is a difference between models real? For any ML result; imports nothing else of oneaway."""
+"""Is a difference between models real? For any ML result; of oneaway it imports only `files`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from oneaway.stats.comparison import compare
+    from oneaway.stats.display.shown import Comparison, Factors, ResultsTable
     from oneaway.stats.errors import StatsError
     from oneaway.stats.intervals import Interval, mean_interval
-    from oneaway.stats.regression import Factors, factors
-    from oneaway.stats.results import Comparison, Pair
+    from oneaway.stats.planning import Power, power
+    from oneaway.stats.results import Pair
+    from oneaway.stats.sweeps.analysis import factors
 
-__all__ = ["Comparison", "Factors", "Interval", "Pair", "StatsError", "compare", "factors", "mean_interval"]
+__all__ = [
+    "Comparison",
+    "Factors",
+    "Interval",
+    "Pair",
+    "Power",
+    "ResultsTable",
+    "StatsError",
+    "compare",
+    "factors",
+    "mean_interval",
+    "power",
+]
 
 # Loaded on first use, so that asking for one interval does not import pandas.
 _MODULES = {
-    "Comparison": "results",
-    "Factors": "regression",
-    "Interval": "intervals",
+    **dict.fromkeys(("Comparison", "Factors", "ResultsTable"), "display.shown"),
+    **dict.fromkeys(("Interval", "mean_interval"), "intervals"),
+    **dict.fromkeys(("Power", "power"), "planning"),
     "Pair": "results",
     "StatsError": "errors",
     "compare": "comparison",
-    "factors": "regression",
-    "mean_interval": "intervals",
+    "factors": "sweeps.analysis",
 }
 
 

@@ -1,244 +1,283 @@
-"""Run a plan: estimate each model, test each pair, correct for their number."""
+"""Run a test on the evidence, correct for the number of tests, and write down the findings."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any
 
 import numpy as np
+from scipy.special import ndtri
 
-from oneaway.stats.caveats import score_caveats, summary_caveats
 from oneaway.stats.data import Floats, Plan, Scores, Summaries, rounded
-from oneaway.stats.errors import StatsError
-from oneaway.stats.inference import pairs as pairwise
-from oneaway.stats.inference.estimates import (
-    SMALLEST_P,
-    Estimates,
-    cluster_means,
-    cluster_totals,
-    estimate_means,
-    holm,
-    run_noise,
-    run_noise_between,
-)
-from oneaway.stats.inference.pairs import Contrasts
-from oneaway.stats.inference.ranks import Ranking, rank_models
-from oneaway.stats.intervals import mean_interval
-from oneaway.stats.results import RANK_TESTS, Comparison, Friedman, Model, Pair, finite
+from oneaway.stats.design import SMALL_SAMPLE, Sample
+from oneaway.stats.errors import StatsError, option
+from oneaway.stats.inference import pairs
+from oneaway.stats.inference.corpus import resampled
+from oneaway.stats.inference.equivalence import no_worse
+from oneaway.stats.inference.estimates import SMALLEST_P, cluster_totals, holm
+from oneaway.stats.inference.evidence import EFFECTS, Evidence, Outcome
+from oneaway.stats.results import Findings, Friedman, Model, Pair, finite
+from oneaway.stats.significance import DESIGNS, TESTS, Test, check_serves
+
+_SIZES = np.array(["very small", "small", "medium", "large", "consistent", None], object)
 
 
-def analyse(found: Scores | Summaries, plan: Plan) -> Comparison:
-    with np.errstate(divide="ignore", invalid="ignore"):  # NaN stands for "does not apply" throughout
-        if isinstance(found, Summaries):
-            result = _from_summaries(found, plan)
-            return replace(result, notes=(*summary_caveats(result), *found.notes))
-        result = _from_scores(replace(found, values=rounded(found.values, 13)), plan)
-        return replace(result, notes=(*score_caveats(result), *found.notes))
+@dataclass
+class Tested:
+    """One comparison, with its p-values not yet corrected."""
+
+    sample: Sample
+    evidence: Evidence
+    test: Test
+    outcome: Outcome
+    caveats: list[str] = field(default_factory=list)
 
 
-def _from_summaries(summaries: Summaries, plan: Plan) -> Comparison:
-    counts = summaries.counts
-    df = np.where(np.isnan(counts) | (plan.test == "z"), np.inf, counts - 1)
-    if plan.test == "t" and np.isinf(df).all():
-        raise StatsError("A t-test needs the number of scores behind each mean; give it with --n.")
-    means = Estimates(summaries.means, summaries.errors**2, df)
-    contrasts = pairwise.summary_contrasts(summaries, means, *plan.pairs())
-    contrasts.p_values = contrasts.differences.p_values()
-    if np.isnan(contrasts.p_values).all():
-        raise StatsError("Every standard error is 0, so there is nothing to test the differences against.")
-    models = [
-        Model(name, float(mean), finite(mean - margin), finite(mean + margin), _whole(n))
-        for name, mean, margin, n in zip(
-            plan.names, means.means, means.margins(plan.alpha), counts, strict=True
+def run_test(sample: Sample, plan: Plan, test: Test | None) -> Tested:
+    data = sample.data
+    if test is None:
+        needs_t = (isinstance(data, Scores) and data.run_means) or (
+            sample.design == "summaries"
+            and isinstance(data, Summaries)
+            and (data.counts < SMALL_SAMPLE).any()
+        )
+        test = TESTS["t" if needs_t else DESIGNS[sample.design][1]]
+    check_serves(test, sample.design)
+    if isinstance(data, Summaries):
+        if test.uses_n and np.isnan(data.counts).all():
+            raise StatsError(
+                f"A t-test needs the number of scores behind each mean; give it with {option('n')}."
+            )
+        evidence = pairs.summarised(data, plan, test.uses_n)
+    elif isinstance(data, Scores):
+        evidence = {"unpaired": pairs.unpaired, "runs": pairs.runs}.get(sample.design, pairs.paired)(
+            data, plan
+        )
+    else:
+        evidence = resampled(data, plan)
+    return tested(sample, evidence, test)
+
+
+def tested(sample: Sample, evidence: Evidence, test: Test) -> Tested:
+    untestable = np.isnan(evidence.differences.variances)
+    outcome = (
+        Outcome(evidence.differences.variances.copy(), evidence.differences.means)
+        if untestable.all()
+        else test.run(evidence)
+    )
+    if (evidence.within_runs or evidence.design == "folds") and not test.allows_for_dependence:
+        # Other tests see only the average run, or take folds as independent.
+        outcome.p_values, outcome.low, outcome.high = (
+            np.maximum(outcome.p_values, evidence.differences.p_values()),
+            None,
+            None,
+        )
+    outcome.p_values = np.where(untestable, np.nan, outcome.p_values.clip(SMALLEST_P))
+    return Tested(sample, evidence, test, outcome)
+
+
+def conclude(family: list[Tested]) -> list[Findings]:
+    """One correction covers every pair of every comparison."""
+    p_values = np.concatenate([own.outcome.p_values for own in family])
+    adjusted = holm(p_values) if len(family) > 1 or family[0].test.needs_holm else p_values
+    size, alpha = int((~np.isnan(p_values)).sum()), family[0].evidence.plan.alpha
+    level = alpha / max(int((adjusted > alpha).sum()), 1)  # that Holm's next step would need
+    parts = np.split(adjusted, np.cumsum([len(own.outcome.p_values) for own in family])[:-1])
+    return [_findings(own, part, size, level) for own, part in zip(family, parts, strict=True)]
+
+
+def _findings(found: Tested, adjusted: Floats, family_size: int, level: float) -> Findings:
+    evidence, sample, test, plan, ranking = (
+        found.evidence,
+        found.sample,
+        found.test,
+        found.evidence.plan,
+        found.evidence.ranking,
+    )
+    significant = adjusted <= plan.alpha
+    if test.of_mean_ranks and ranking and ranking.friedman()[1] > plan.alpha:
+        significant[:] = False
+    scores = evidence.data if isinstance(evidence.data, Scores) else None
+    is_paired = "n" in evidence.effects
+    return Findings(
+        models=_models(found, scores),
+        pairs=_pairs(found, adjusted, significant, family_size),
+        friedman=_friedman(found),
+        design=evidence.design,
+        test=test.name,
+        alpha=plan.alpha,
+        lower_is_better=plan.lower_is_better,
+        metric=sample.metric,
+        baseline=plan.baseline,
+        seed=plan.seed,
+        margin=plan.margin,
+        unit=sample.unit,
+        items=(scores.values.shape[1] if scores else int(evidence.counts[0])) if is_paired else None,
+        clusters=(
+            int(np.nanmax(evidence.means.df)) + 1
+            if sample.unit == "cluster" and not scores
+            else len(scores.cluster_starts)
+            if scores and scores.cluster_starts is not None
+            else None
+        ),
+        folds=(scores and scores.folds) or None,
+        corrected_over=family_size,
+        too_few=not significant.any()
+        and not np.isnan(adjusted).all()
+        and not test.can_reach(evidence, level),
+        caveats=tuple(found.caveats),
+        notes=tuple(sample.notes),
+        read_as="",
+        left_out=(),
+    )
+
+
+def _optional(values: Any, kind: type = float) -> list[Any]:
+    """As Python's numbers, with None for NaN and infinity."""
+    known = np.isfinite(values)
+    return list(np.where(known, np.where(known, values, 0).astype(kind).astype(object), None).tolist())  # type: ignore[call-overload]
+
+
+def _interval(found: Tested) -> tuple[Floats, Floats]:
+    """An interval for each difference that holds 0 exactly when the test finds none.
+
+    Where the two would disagree, the bound nearer 0 is read off the p-value (Miettinen's test-based bound). A
+    test of ranks cannot narrow an interval of means, so there the interval is withheld.
+    """
+    evidence, outcome, plan = found.evidence, found.outcome, found.evidence.plan
+    means, (low, high) = (
+        evidence.differences.means,
+        (evidence.intervals or evidence.differences).bounds(plan.alpha),
+    )
+    if outcome.low is not None and outcome.high is not None:
+        own = np.isfinite(outcome.low + outcome.high) & ~evidence.both_zero_one
+        low, high = np.where(own, outcome.low, low), np.where(own, outcome.high, high)
+    low, high = np.minimum(low, means), np.maximum(high, means)
+    differs = outcome.p_values <= plan.alpha
+    slack = 1e-6 * (high - low)
+    disagrees = (differs != ((low > slack) | (high < -slack))) | (~differs & (low * high > 0))
+    nearer = means * (1 - ndtri(plan.alpha / 2) / ndtri(outcome.p_values.clip(max=0.6) / 2))
+    low, high = (
+        np.where(disagrees & (means > 0), nearer, low),
+        np.where(disagrees & (means < 0), nearer, high),
+    )
+    withheld = np.isnan(outcome.p_values) | (
+        differs & (disagrees | (outcome.leads * means < 0)) & (not found.test.of_means)
+    )
+    widest = plan.bounds[1] - plan.bounds[0]
+    return np.where(withheld, np.nan, low.clip(-widest)), np.where(withheld, np.nan, high.clip(max=widest))
+
+
+def _pairs(found: Tested, adjusted: Floats, significant: Any, family_size: int) -> tuple[Pair, ...]:
+    evidence, outcome, plan = found.evidence, found.outcome, found.evidence.plan
+    names, first, second = np.array(plan.names, object), evidence.first, evidence.second
+    is_tested, (low, high) = ~np.isnan(adjusted), _interval(found)
+    effects = {
+        name: np.where(is_tested | (name in ("n", "cohens_d")), evidence.effects.get(name, np.nan), np.nan)
+        for name in EFFECTS
+    }
+    detectable = (evidence.intervals or evidence.differences).detectable(plan.alpha / max(family_size, 1))
+    margin_columns: list[Any] = []
+    if plan.margin is not None:
+        a_holds, b_holds = no_worse(evidence, plan.margin, plan.alpha / max(family_size, 1))
+        holding = [
+            (a,) * x + (b,) * y
+            for a, b, x, y in zip(
+                names[first], names[second], a_holds.tolist(), b_holds.tolist(), strict=True
+            )
+        ]
+        margin_columns = [(a_holds & b_holds).tolist(), holding]
+    columns = (
+        names[first].tolist(),
+        names[second].tolist(),
+        _optional(effects["n"], int),
+        *map(_optional, (evidence.differences.means, low, high)),
+        repeat(found.test.name),
+        np.where(is_tested, np.asarray(outcome.methods), np.array(None)).tolist(),
+        *map(_optional, (outcome.p_values, adjusted)),
+        significant.tolist(),
+        np.where(
+            significant, names[np.where((outcome.leads > 0) != plan.lower_is_better, first, second)], None
+        ).tolist(),  # type: ignore[call-overload]
+        _optional(effects["cohens_d"]),
+        _effect_sizes(effects, outcome.p_values <= plan.alpha).tolist(),
+        _optional(effects["rank_biserial"]),
+        _optional(np.where(is_tested & ~significant, detectable, np.nan)),
+        _optional(effects["sd"]),
+        _optional(effects["paired_d"]),
+        _optional(effects["higher"], int),
+        _optional(effects["lower"], int),
+        *margin_columns,
+    )
+    return tuple(map(Pair, *columns))
+
+
+def _effect_sizes(effects: dict[str, Floats], differs: Any) -> Any:
+    """Cohen's (1988) thresholds. A paired gain can be steady however widely the items vary."""
+    size, paired = np.abs(effects["cohens_d"]), np.abs(effects["paired_d"])
+    is_consistent = (
+        (size < 0.5)
+        & (differs | (paired >= 0.8))
+        & ((np.abs(effects["rank_biserial"]) >= 0.5) | (paired >= 0.5))
+        & ~np.isnan(paired)
+    )
+    return _SIZES[
+        np.where(
+            is_consistent,
+            4,
+            np.where(
+                np.isfinite(size), np.digitize(np.fmax(size, paired.clip(max=0.49)), [0.2, 0.5, 0.8]), 5
+            ),
         )
     ]
-    return _gather(plan, summaries.metric, models, means.means, _judge(plan, contrasts))
 
 
-def _from_scores(scores: Scores, plan: Plan) -> Comparison:
-    values, starts = scores.values, scores.cluster_starts
-    first, second = plan.pairs()
-    means = estimate_means(*cluster_totals(values, starts), clustered=starts is not None)
-    ranking = None
-    if plan.design == "paired":
-        ranking = rank_models(rounded(cluster_means(values, starts), 13), plan.lower_is_better)
-        contrasts = pairwise.paired_contrasts(scores, first, second, plan.test == "permutation", plan.seed)
-    else:
-        contrasts = pairwise.unpaired_contrasts(scores, means, first, second)
-    untestable = np.isnan(contrasts.differences.variances)
-    if untestable.all():
-        raise StatsError(_why_untestable(scores, plan))
-
-    leads = _run_test(scores, plan, contrasts, ranking)
-    if scores.run_means:
-        contrasts.differences = contrasts.differences.plus(run_noise_between(scores.run_means, first, second))
-        means = means.plus(run_noise(scores.run_means))
-        across_runs = contrasts.differences.p_values()
-        # Other tests see only the average run, so their finding must survive this one too.
-        contrasts.p_values = across_runs if plan.test == "t" else np.maximum(contrasts.p_values, across_runs)
-    contrasts.p_values[untestable] = np.nan
-
-    independent = starts is None and not scores.run_means
-    zero_one = ((values == 0) | (values == 1) | np.isnan(values)).all(axis=1) & independent
-    contrasts.intervals = pairwise.zero_one_intervals(scores, contrasts, first, second, zero_one)
-    friedman = _friedman(ranking, plan) if ranking and len(plan.names) > 2 else None
-    gate_open = plan.test not in RANK_TESTS or (ranking is not None and ranking.friedman()[1] <= plan.alpha)
-    result = _gather(
-        plan,
-        scores.metric,
-        _models(scores, plan, means, zero_one, ranking),
-        _standing(scores, plan, means, ranking),
-        _judge(plan, contrasts, leads, gate_open),
-    )
-    items = values.shape[1] if plan.design == "paired" else None
-    return replace(result, friedman=friedman, items=items, clusters=None if starts is None else len(starts))
-
-
-def _why_untestable(scores: Scores, plan: Plan) -> str:
-    unit = "item" if scores.cluster_starts is None else "cluster"
-    if plan.design == "unpaired":
-        return f"A model with one {unit} is too few to test: significance is impossible."
-    return (
-        f"No two models share more than one {unit}, which is too few to test; "
-        "if they were scored on different items, add --unpaired."
-    )
-
-
-def _run_test(scores: Scores, plan: Plan, contrasts: Contrasts, ranking: Ranking | None) -> Floats:
-    """Fill in the p-values. Returns what the test speaks of: positive where the first model is higher."""
-    first, second = plan.pairs()
-    if plan.test in RANK_TESTS:
-        if ranking is None:
-            raise StatsError(
-                f"--test {plan.test} needs two or more items that every model has; try --models."
-            )
-        contrasts.p_values = (ranking.conover if plan.test == "conover" else ranking.nemenyi)(first, second)
-        return (ranking.means[first] - ranking.means[second]) * (1 if plan.lower_is_better else -1)
-    if plan.test == "mann-whitney" or plan.design == "unpaired":
-        shared_only = plan.design == "paired"
-        contrasts.p_values, contrasts.rank_biserial = pairwise.mann_whitney(
-            scores, first, second, shared_only
-        )
-    if plan.test == "wilcoxon":
-        contrasts.p_values = pairwise.wilcoxon(scores, first, second)
-    if plan.test == "t":
-        contrasts.p_values = contrasts.differences.p_values()
-        if plan.design == "paired":  # a constant difference leaves t undefined, but the signs still count
-            constant = np.isnan(contrasts.p_values)
-            contrasts.p_values[constant] = 0.5 ** contrasts.differences.df[constant]
-    return contrasts.differences.means if plan.test in ("permutation", "t") else contrasts.rank_biserial
-
-
-def _judge(
-    plan: Plan, contrasts: Contrasts, leads: Floats | None = None, gate_open: bool = True
-) -> tuple[Pair, ...]:
-    differences, intervals = contrasts.differences, contrasts.intervals or contrasts.differences
-    p_values = contrasts.p_values.clip(SMALLEST_P)
-    adjusted = p_values if plan.test == "nemenyi" else holm(p_values)
-    significant = (adjusted <= plan.alpha) & gate_open
-    first, second = plan.pairs()
-    first_is_higher = (differences.means if leads is None else leads) > 0
-    winners = np.where(first_is_higher != plan.lower_is_better, first, second)
-    margins = intervals.margins(plan.alpha)
-    tested = ~np.isnan(p_values)
-    detectable = np.where(
-        tested & ~significant, intervals.detectable(plan.alpha / max(tested.sum(), 1)), np.nan
-    )
-    return tuple(
-        Pair(
-            a=plan.names[first[i]],
-            b=plan.names[second[i]],
-            n=_whole(contrasts.n[i]),
-            difference=finite(differences.means[i]),
-            low=finite(intervals.means[i] - margins[i]),
-            high=finite(intervals.means[i] + margins[i]),
-            test=plan.test,
-            method=contrasts.methods[i] if tested[i] else None,
-            p_value=finite(p_values[i]),
-            p_adjusted=finite(adjusted[i]),
-            significant=bool(significant[i]),
-            winner=plan.names[winners[i]] if significant[i] else None,
-            cohens_d=finite(contrasts.cohens_d[i]),
-            effect=_effect_label(abs(contrasts.cohens_d[i])),
-            rank_biserial=finite(contrasts.rank_biserial[i]) if tested[i] else None,
-            detectable=finite(detectable[i]),
-        )
-        for i in range(len(first))
-    )
-
-
-def _effect_label(size: float) -> str | None:
-    """Cohen's (1988) thresholds."""
-    if finite(size) is None:
+def _friedman(found: Tested) -> Friedman | None:
+    ranking, plan = found.evidence.ranking, found.evidence.plan
+    if ranking is None or len(plan.names) < 3:
         return None
-    return "very small" if size < 0.2 else "small" if size < 0.5 else "medium" if size < 0.8 else "large"
-
-
-def _whole(value: float) -> int | None:
-    return None if finite(value) is None else int(value)
-
-
-def _friedman(ranking: Ranking, plan: Plan) -> Friedman:
     (statistic, p_value), (f, f_p_value) = ranking.friedman(), ranking.iman_davenport()
-    critical = ranking.critical_difference(plan.alpha) if plan.test == "nemenyi" else None
+    critical = None if found.test.needs_holm else ranking.critical_difference(plan.alpha)
     return Friedman(
         statistic, max(p_value, SMALLEST_P), ranking.n, finite(f), max(f_p_value, SMALLEST_P), critical
     )
 
 
-def _models(
-    scores: Scores, plan: Plan, means: Estimates, zero_one: np.ndarray, ranking: Ranking | None
-) -> list[Model]:
-    models = []
-    for i, (row, margin) in enumerate(zip(scores.values, means.margins(plan.alpha), strict=True)):
-        mean, gaps = float(means.means[i]), int(np.isnan(row).sum())
-        low, high = (
-            mean_interval(row, alpha=plan.alpha)[1:] if zero_one[i] else (mean - margin, mean + margin)
+def _models(found: Tested, scores: Scores | None) -> tuple[Model, ...]:
+    evidence, plan = found.evidence, found.evidence.plan
+    means, blank = evidence.means.means, np.full(len(plan.names), np.nan)
+    low, high = np.clip(evidence.bounds or evidence.means.bounds(plan.alpha), *plan.bounds)
+    gaps = scores.values.shape[1] - evidence.counts if scores and "n" in evidence.effects else blank
+    runs = np.array(list(map(len, scores.run_means))) if scores and scores.run_means else blank
+    columns = (
+        means.tolist(),
+        _optional(np.minimum(low, means)),
+        _optional(np.maximum(high, means)),
+        *(_optional(own, int) for own in (evidence.counts, gaps, runs)),
+    )
+    models = list(
+        map(Model, plan.names, *columns, _optional(evidence.ranking.means if evidence.ranking else blank))
+    )
+    standing = _standing(found, scores)
+    return tuple(
+        models[i]
+        for i in np.lexsort(
+            (np.array(plan.names), rounded(standing if plan.lower_is_better else -standing, 11))
         )
-        models.append(
-            Model(
-                name=plan.names[i],
-                mean=mean,
-                low=finite(low),
-                high=finite(high),
-                n=len(row) - gaps,
-                gaps=gaps if plan.design == "paired" else None,
-                runs=len(scores.run_means[i]) if scores.run_means else None,
-                mean_rank=float(ranking.means[i]) if ranking else None,
-            )
-        )
-    return models
+    )
 
 
-def _standing(scores: Scores, plan: Plan, means: Estimates, ranking: Ranking | None) -> Floats:
+def _standing(found: Tested, scores: Scores | None) -> Floats:
     """What orders the models, in the direction of the scores.
 
     A model that skipped the hard items has a flattering mean. So with gaps, this is the model term in a
     least-squares fit of score = model + item.
     """
-    if ranking and plan.test in RANK_TESTS:
-        return ranking.means if plan.lower_is_better else -ranking.means
+    evidence = found.evidence
+    if evidence.ranking and found.test.of_mean_ranks:
+        return evidence.ranking.means if evidence.plan.lower_is_better else -evidence.ranking.means
+    if not scores or "n" not in evidence.effects or evidence.counts.min() == scores.values.shape[1]:
+        return evidence.means.means
     residuals, present = cluster_totals(scores.values - np.nanmean(scores.values, axis=0), None)
-    if plan.design == "unpaired" or present.all():
-        return means.means
     normal_matrix = np.diag(present.sum(axis=1)) - (present / present.sum(axis=0)) @ present.T
     effects: Floats = np.linalg.lstsq(normal_matrix, residuals.sum(axis=1), rcond=1e-10)[0]
     return effects
-
-
-def _gather(
-    plan: Plan, metric: str | None, models: list[Model], standing: Floats, pairs: tuple[Pair, ...]
-) -> Comparison:
-    order = np.lexsort((np.array(plan.names), rounded(standing if plan.lower_is_better else -standing, 11)))
-    return Comparison(
-        models=tuple(models[i] for i in order),
-        pairs=pairs,
-        friedman=None,
-        design=plan.design,
-        test=plan.test,
-        alpha=plan.alpha,
-        lower_is_better=plan.lower_is_better,
-        metric=metric,
-        baseline=plan.baseline,
-        items=None,
-        clusters=None,
-        seed=plan.seed,
-        notes=(),
-    )

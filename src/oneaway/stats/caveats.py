@@ -1,120 +1,142 @@
-"""What a reader should know before trusting a verdict."""
+"""What a reader should know before trusting a verdict: caveats go in it, and notes after it."""
 
 import math
-import re
 from collections.abc import Iterator
 
-from scipy.special import chdtrc
+import numpy as np
 
-from oneaway.stats.errors import counted, listing
-from oneaway.stats.results import RANK_TESTS, Comparison
-
-_USUALLY_LOWER = re.compile(
-    r"(?<![a-z])(loss|error|perplexity|ppl|seconds|latency|cost|wer|r?mse|mae)(?![a-z])"
-)
-
-
-def summary_caveats(result: Comparison) -> Iterator[str]:
-    yield from _direction(result)
-    yield (
-        "Summaries treat the models as independent. If they were scored on the same items, "
-        "their per-item scores would allow a stronger, paired test."
-    )
-    if any(model.n is None for model in result.models):
-        yield "Cohen's d needs the number of scores behind each mean (--n)."
-    if untested := sum(pair.p_value is None for pair in result.pairs):
-        yield f"{counted(untested, 'pair')} went untested, because both standard errors are 0."
+from oneaway.stats.analysis import Tested
+from oneaway.stats.data import Scores
+from oneaway.stats.design import Rows
+from oneaway.stats.errors import counted, listing, option
+from oneaway.stats.results import Findings
+from oneaway.stats.scales import outsized_items
+from oneaway.stats.significance import TESTS
+from oneaway.stats.table import Table, combine
 
 
-def score_caveats(result: Comparison) -> Iterator[str]:
-    yield from _direction(result)
+def unlike_settings(table: Table) -> Iterator[str]:
+    """What else differs between the models' evaluations."""
+    models, tasks = table.names("model"), {"", *(table.names("task") if table.declared else ())}
+    values: dict[tuple[str, str], dict[str, str]] = {}
+    for model, setting, task, value in table.settings:
+        if model in models and task in tasks:
+            values.setdefault((setting, task), {})[model] = value
+    unlike = {setting: own for (setting, _), own in reversed(values.items()) if len(set(own.values())) > 1}
+    if unlike:
+        examples = {
+            setting: {value: model for model, value in reversed(own.items())}
+            for setting, own in unlike.items()
+        }
+        parts = (
+            f"{setting} ({listing((f'{value} for {model}' for value, model in reversed(own.items())), 2)})"
+            for setting, own in reversed(examples.items())
+        )
+        yield f"The comparison may be unfair: the evaluations had different {listing(parts)}."
+
+
+def pooling_caveats(rows: Rows, found: Tested) -> Iterator[str]:
+    """Where the mean is decided by a few items, or by how tasks are weighted."""
+    scores, sample, plan = found.sample.data, found.sample, found.evidence.plan
+    if not isinstance(scores, Scores) or sample.places is None or not found.test.of_means:
+        return
+    if plan.bounds[1] > 1 and sample.design == "paired" and len(large := outsized_items(scores.values)):
+        called = rows.table.called.get("item") or rows.table.called.get("task", "item")
+        labels = (
+            rows.table.labels[called].iloc[sample.places[large[:4]]]
+            if called in rows.table.labels and called != "(row)"
+            else []
+        )
+        named = f" ({', '.join(map(str, labels[:3]))}{', …' * (len(large) > 3)})" * bool(len(labels))
+        yield (
+            f"The mean is decided by {counted(len(large), 'item')} on a much larger scale than the"
+            f" rest{named}."
+        )
+        sample.notes.append(
+            f"For a result that does not depend on the items' scales, add {option('test', 'conover')}."
+        )
+    if rows.varies("task") and rows.varies("item"):
+        tasks = combine([rows.table.rows["task"].iloc[sample.places]])
+        members = np.eye(tasks.max() + 1)[tasks] if tasks.max() < 300 else np.ones((len(tasks), 1))
+        by_task = (np.nan_to_num(scores.values) @ members) / (~np.isnan(scores.values) @ members)
+        if not np.isnan(by_task).any():
+            pooled, equal = (
+                own * (-1 if plan.lower_is_better else 1)
+                for own in (found.evidence.means.means, by_task.mean(axis=1))
+            )
+            if (gap := equal.max() - equal[pooled.argmax()]) > 1e-9 * np.abs(equal).max():
+                yield (
+                    "Tasks are weighted by their size here; with each task counting equally,"
+                    f" {plan.names[equal.argmax()]} leads {plan.names[pooled.argmax()]} by {gap:.3g}."
+                )
+        sample.notes.append(
+            f"For a result on each task, and a mean in which each counts equally, add {option('by', 'task')}."
+        )
+
+
+def notes_on(result: Findings) -> Iterator[str]:
+    test = TESTS[result.test]
+    if result.too_few and result.design in ("paired", "unpaired"):
+        needed = math.ceil(1 - math.log2(result.alpha / result.corrected_over))
+        needs = f"This test needs at least {counted(needed, result.unit)}. " * (
+            result.design == "paired" and test.of_means
+        )
+        runs = f" If the scores are of separately trained runs, add {option('unpaired', True)} too." * (
+            result.unit == "item" and result.design == "paired"
+        )
+        yield (
+            f"{needs}A t-test ({option('test', 't')}) works with fewer, but assumes normal differences.{runs}"
+        )
+    if result.design in ("summaries", "shares"):
+        yield (
+            "Summaries treat the models as independent. If they were scored on the same items, their per-item"
+            " scores would allow a stronger, paired test."
+        )
+        if any(model.n is None for model in result.models):
+            yield f"Cohen's d needs the number of scores behind each mean ({option('n')})."
     yield from _disagreements(result)
-    yield from _gaps(result)
-    if any(model.runs for model in result.models):
-        if once := [model.name for model in result.models if model.runs == 1]:
-            yield (
-                f"Only one run of {listing(once, 5)} is given: a model trained once is taken to vary "
-                "between runs as much as the one that it is compared with."
-            )
-        if result.test != "t":
-            yield (
-                f"The {result.test} test sees only the average run, so each p-value is the larger of its "
-                "own and that of a t-test across items and runs."
-            )
-
-
-def too_few_items(result: Comparison) -> str | None:
-    """Why no pair could have been significant, whatever the scores; None if one could."""
-    tested = [pair for pair in result.pairs if pair.p_value is not None]
-    if any(pair.significant for pair in tested):
-        return None
-    level, advice = result.alpha / len(tested), ""
-    if result.test in ("permutation", "wilcoxon"):
-        units, needed = result.clusters or max(p.n or 0 for p in tested), math.ceil(1 - math.log2(level))
-        impossible = units < needed
-        advice = f": this test needs at least {needed} (--test t needs fewer, but assumes normal differences)"
-    elif result.test == "mann-whitney":
-        units, most = sorted(result.clusters or model.n or 0 for model in result.models)[-2:]
-        impossible = units < 50 and math.comb(units + most, units) < 2 / level
-    elif result.test in RANK_TESTS and result.friedman:
-        units, df = result.friedman.n, len(result.models) - 1
-        impossible = chdtrc(df, units * df) > result.alpha or (result.friedman.critical_difference or 0) > df
-    else:
-        return None
-    sample = counted(units, "item" if result.clusters is None else "cluster")
-    return (
-        f"With only {sample}, significance is impossible whatever the scores{advice}." if impossible else None
-    )
-
-
-def _direction(result: Comparison) -> Iterator[str]:
-    if not result.lower_is_better and _USUALLY_LOWER.search((result.metric or "").lower()):
-        yield f"Higher {result.metric} was taken to be better; if it is not, add --lower-is-better."
-
-
-def disagreement_about_the_best(result: Comparison) -> str | None:
-    if not (ranks := result.mean_ranks):
-        return None
-    sign = -1 if result.lower_is_better else 1
-    by_mean = result.models[0]
-    if result.test in RANK_TESTS:
-        by_mean = max(result.models, key=lambda model: sign * model.mean)
-    shared = (
-        " on shared items" if result.test not in RANK_TESTS and any(m.gaps for m in result.models) else ""
-    )
-    by_rank = min(ranks, key=ranks.__getitem__)
-    if ranks[by_rank] == ranks[by_mean.name]:
-        return None
-    return (
-        f"Ranks and means disagree: {by_mean.name} has the best mean{shared}, "
-        f"but {by_rank} has the best mean rank."
-    )
-
-
-def _disagreements(result: Comparison) -> Iterator[str]:
-    """Significant pairs whose winner would change if judged the other way."""
-    ranks, sign = result.mean_ranks, -1 if result.lower_is_better else 1
-    split = []
-    for pair in result.pairs:
-        if pair.significant and pair.difference:
-            by_ranks = sign * (ranks[pair.b] - ranks[pair.a]) if ranks else 0.0
-            if result.test not in RANK_TESTS and (not ranks or result.test not in ("permutation", "t")):
-                by_ranks = pair.rank_biserial or 0.0
-            if by_ranks * pair.difference < 0:
-                split.append(f"{pair.a} against {pair.b}")
-    if split:
-        followed = "means" if result.test in ("permutation", "t") else "ranks"
-        yield f"Ranks and means disagree about {listing(split, 3)}; this test speaks of {followed}."
-
-
-def _gaps(result: Comparison) -> Iterator[str]:
     if gaps := sum(model.gaps or 0 for model in result.models):
         ranks = ", and ranks use those that all have" if result.friedman else ""
         yield (
-            f"The scores have {counted(gaps, 'gap')}. Each difference uses the items that both models "
-            f"have{ranks}; each mean covers its model's own."
+            f"The scores have {counted(gaps, 'gap')}. Each difference uses the items that both models"
+            f" have{ranks}; each mean covers its model's own."
         )
     if untested := sum(pair.p_value is None for pair in result.pairs):
-        yield f"{counted(untested, 'pair')} went untested, for want of items or of variation in them."
+        yield f"{counted(untested, 'pair')} could not be tested: the scores are too few, or do not vary."
     if result.design == "paired" and len(result.models) > 2 and not result.friedman:
         yield "Fewer than two items were scored by every model, so there are no ranks and no Friedman test."
+    if once := [
+        model.name for model in result.models if (model.n if result.design == "runs" else model.runs) == 1
+    ]:
+        yield (
+            f"Only one run of {listing(once, 5)} is given: a model trained once is taken to vary between runs"
+            " as much as the one that it is compared with."
+        )
+    if (result.folds or any(model.runs for model in result.models)) and not test.allows_for_dependence:
+        cause = "takes folds to be independent" if result.folds else "sees only the average run"
+        yield (
+            f"The {result.test} test {cause}, so each p-value is the larger of its own and that of a t-test"
+            " that does not."
+        )
+    if any(pair.low is None and pair.p_value is not None for pair in result.pairs):
+        yield "Where the ranks differ but the means are not shown to, no interval is given."
+
+
+def _disagreements(result: Findings) -> Iterator[str]:
+    """Significant pairs whose winner would change if judged the other way."""
+    ranks, sign, test = result.mean_ranks, -1 if result.lower_is_better else 1, TESTS[result.test]
+    by_mean_rank = ranks and (test.of_mean_ranks or test.of_means)
+    split = [
+        f"{pair.a} against {pair.b}"
+        for pair in result.pairs
+        if pair.significant
+        and pair.difference
+        and pair.difference
+        * (sign * (ranks[pair.b] - ranks[pair.a]) if ranks and by_mean_rank else pair.rank_biserial or 0.0)
+        < 0
+    ]
+    if split:
+        yield (
+            f"Ranks and means disagree about {listing(split, 3)}; this test compares"
+            f" {'means' if test.of_means else 'ranks'}."
+        )

@@ -1,110 +1,263 @@
-"""`compare`: check the options, load the data and choose the test."""
+"""`compare`: read the data, choose the design and the test, and return a result that can show itself."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, Literal, overload
 
-from oneaway.stats.analysis import analyse
-from oneaway.stats.data import Plan, Scores, Summaries
-from oneaway.stats.errors import StatsError, check_alpha, listing
-from oneaway.stats.inputs.columns import Choices, find_name
-from oneaway.stats.inputs.load import Source, load
-from oneaway.stats.inputs.observations import check_size
-from oneaway.stats.results import RANK_TESTS, Comparison
+import numpy as np
 
-TESTS = {  # the first of each is the default
-    "paired": ("permutation", "t", "wilcoxon", "mann-whitney", *RANK_TESTS),
-    "unpaired": ("mann-whitney", "t"),
-    "summaries": ("z", "t"),
-}
-_ALIASES = {
-    "pairedt": "t",
-    "welch": "t",
-    "welcht": "t",
-    "mannwhitneyu": "mann-whitney",
-    "mwu": "mann-whitney",
-}
-SMALL_SAMPLE = 30  # a standard error from fewer scores is too uncertain for a z-test
+from oneaway.stats.analysis import Tested, conclude, run_test
+from oneaway.stats.by_task import compare_by
+from oneaway.stats.caveats import notes_on, pooling_caveats, unlike_settings
+from oneaway.stats.data import Plan, Summaries
+from oneaway.stats.design import Choices, Rows, Sample, sample_of
+from oneaway.stats.display.shown import Comparison, ResultsTable
+from oneaway.stats.errors import StatsError, check_alpha, counted, listing, option
+from oneaway.stats.inputs.options import Names, Options, Where, conditions, find_name
+from oneaway.stats.inputs.reading import read
+from oneaway.stats.inputs.sources import FilePath, Source
+from oneaway.stats.scales import in_other_units, missing_mark, possible_range
+from oneaway.stats.significance import Test, find_test
+from oneaway.stats.table import Omitted, Table, describe
+
+Metric = Names | Callable[[Any, Any], float]
 
 
-def compare(
+@overload
+def compare(data: Source | None = None, *, by: None = None, **options: Any) -> Comparison: ...
+@overload
+def compare(data: Source | None = None, *, by: str, **options: Any) -> ResultsTable: ...
+def compare(  # type: ignore[misc]
     data: Source | None = None,
     *,
     summary: Sequence[str] = (),
     n: int | None = None,
-    metric: str | None = None,
-    models: str | Sequence[str] | None = None,
+    spread: Literal["se", "sd", "ci95"] | None = None,
+    metric: Metric | None = None,
+    models: Names | None = None,
     baseline: str | None = None,
+    where: Where | None = None,
+    by: str | None = None,
+    average: Literal["mean", "rank"] | None = None,
+    label: str | None = None,
+    reference: FilePath | Sequence[FilePath] | None = None,
+    margin: float | None = None,
     test: str | None = None,
     unpaired: bool = False,
-    item: str | None = None,
-    model_column: str | None = None,
+    models_in: Literal["rows", "columns"] | None = None,
+    item: Names | None = None,
+    model_column: Names | None = None,
+    ignore: Names | None = None,
     cluster: str | None = None,
     runs: str | None = None,
+    folds: int | None = None,
+    decimal: Literal["point", "comma"] | None = None,
     alpha: float = 0.05,
-    lower_is_better: bool = False,
+    lower_is_better: bool | None = None,
     seed: int = 0,
-) -> Comparison:
+) -> Comparison | ResultsTable:
     """Say which differences between models are real.
 
     Args:
-        data: a DataFrame (wide, long, or means with errors), a mapping of columns, a path or several.
-        summary: in place of `data`, strings such as "DPO=78.72±1.26": a mean and its standard error.
+        data: a DataFrame, a mapping of columns, or paths of files or folders.
+        summary: in place of `data`, strings such as "DPO=78.72±1.26", or "A=82%" with `n`.
         n: how many scores lie behind each summary.
-        metric: which one, where the data holds several.
+        spread: what a ± is, where no heading says.
+        metric: which one, where the data holds several. With `label` or `reference`, how to score the
+            predictions: a name such as "f1", or a function of the true values and the predictions.
         models: compare only these.
         baseline: test each model against this one, not every pair.
-        test: permutation (the default), t, wilcoxon, mann-whitney, conover or nemenyi; z or t for summaries.
+        where: keep only some rows: "split=test", "task!=Pong", "epoch=last", a list of such, or a dict.
+        by: make a results table, with a comparison for each value of this column, usually "task".
+        average: how that table sums up its tasks; by default by rank only where their scales differ.
+        label, reference: the column, or the file of lines, that holds the true values.
+        margin: also test whether the models are the same to within this much.
+        test: permutation, t, wilcoxon, mann-whitney, conover, nemenyi or z; by default it suits the data.
         unpaired: the models were scored on different items.
+        models_in: which way round the table is, where it does not show.
         item, model_column: the columns that name items and models, where their headings do not show it.
+        ignore: columns to leave out.
         cluster: a column that groups related items.
         runs: a column that marks separately trained copies; `seed` and `run` are found by name.
-        alpha: the accepted chance of any false difference among all the pairs.
-        lower_is_better: for losses, errors and times.
+        folds: the k of k-fold cross-validation, where the fold numbers run on through the repeats.
+        decimal: the decimal mark, where the numbers do not show it.
+        alpha: the accepted chance of any false difference among all the tests.
+        lower_is_better: by default the metric's name or its log decides, and otherwise higher is better.
         seed: of the resampling.
 
     Raises:
-        StatsError: the data or an option is wrong; the message says how.
+        StatsError: the data or an option is wrong or ambiguous; the message says what resolves it.
     """
     check_alpha(alpha)
-    if seed < 0:
-        raise StatsError(f"--seed must be 0 or more, not {seed}.")
-    test = _test_named(test)
-    choices = Choices(metric, models, item, model_column, cluster, runs, n, unpaired)
-    found = load(data, summary, choices)
-    if len(found.names) < 2:
-        raise StatsError(
-            f"A comparison needs two models with scores, but found {listing(found.names) or 'none'}."
-        )
-    check_size(len(found.names))
-
-    design = "summaries" if isinstance(found, Summaries) else "unpaired" if unpaired else "paired"
-    if test and test not in TESTS[design]:
-        scores = "Means with errors" if design == "summaries" else f"{design.capitalize()} scores"
-        raise StatsError(f"{scores} allow --test {listing(TESTS[design], last='or')}, not {test}.")
-    plan = Plan(
-        names=found.names,
-        design=design,
-        test=test or _default_test(found, design),
-        baseline=None if baseline is None else find_name(str(baseline), found.names, "model"),
-        alpha=alpha,
-        lower_is_better=lower_is_better or (isinstance(found, Summaries) and found.lower_is_better),
-        seed=seed,
+    _check_choices(
+        spread=(spread, "se sd ci95"),
+        average=(average, "mean rank"),
+        models_in=(models_in, "rows columns"),
+        decimal=(decimal, "point comma"),
     )
-    return analyse(found, plan)
+    for name, value, least in (("seed", seed, 0), ("folds", folds, 2), ("n", n, 2)):
+        if value is not None and not least <= value < 2**63:
+            raise StatsError(f"{option(name)} must be {least} or more, not {value}.")
+    if margin is not None and not 0 < margin < np.inf:
+        raise StatsError(f"{option('margin')} must be more than 0, not {margin:g}.")
+    if average and not by:
+        raise StatsError(f"{option('average')} is for a results table; add {option('by', 'task')}.")
+    chosen = None if test is None else find_test(test)
+    options = Options(
+        metrics=[metric] if isinstance(metric, str) else () if callable(metric) else metric or (),
+        models=models if isinstance(models, str) else tuple(map(str, () if models is None else models)),
+        baseline=None if baseline is None else str(baseline),
+        item=item or (),
+        model_column=model_column or (),
+        ignore=ignore or (),
+        cluster=cluster,
+        runs=runs,
+        by=by,
+        label=label,
+        where=conditions(where),
+        models_in=models_in,
+        decimal=decimal,
+        folds=folds,
+        unpaired=unpaired,
+        lower_is_better=lower_is_better,
+    )
+    choices = Choices(n, spread, unpaired, pairs_runs=chosen is not None and "runs" not in chosen.titles)
+    if label or reference or callable(metric):
+        from oneaway.stats.predictions.reading import read_predictions
+
+        table, scorer = read_predictions(data, reference, metric, options)
+        choices = replace(choices, scorer=scorer)
+    else:
+        table = read(data, summary, options)
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):  # NaN stands for "does not apply"
+        rows = Rows.of(table)
+        if not (options.models or table.declared):
+            _check_units(rows)
+        if by:
+            plan = _plan(rows, rows.names("model"), options, alpha, seed, margin)
+            found = compare_by(rows, choices, plan, chosen, average)
+            caveats = (*found.overall.caveats, *unlike_settings(table))
+            how = (
+                f"{counted(len(found.by), 'task')}{f' ({found.column})' * (found.column != 'task')}, with"
+                f" {found.read_as}"
+            )
+            found = replace(
+                found, overall=replace(found.overall, caveats=caveats), notes=(*table.notes, *found.notes)
+            )
+            return ResultsTable.of(replace(found, **_reading(table, len(plan.names), how)))
+        sample = _usable(sample_of(rows, choices), options)
+        plan = replace(
+            _plan(rows, sample.names, options, alpha, seed, margin), lower_is_better=sample.lower_is_better
+        )
+        return _single(
+            rows, sample, plan if sample.metric != "rank" else replace(plan, bounds=(1, np.inf)), chosen
+        )
 
 
-def _test_named(name: str | None) -> str | None:
-    if name is None:
-        return None
-    known = dict.fromkeys(test for tests in TESTS.values() for test in tests)
-    spellings = {test.replace("-", ""): test for test in known} | _ALIASES
-    spelling = re.sub(r"[^a-z]|test$", "", name.lower())
-    if spelling not in spellings:
-        raise StatsError(f"There is no test called {name!r}; choose {listing(known, last='or')}.")
-    return spellings[spelling]
+def _check_choices(**given: tuple[str | None, str]) -> None:
+    for name, (value, allowed) in given.items():
+        if value not in (None, *allowed.split()):
+            raise StatsError(f"{option(name)} must be {listing(allowed.split(), last='or')}, not {value!r}.")
 
 
-def _default_test(found: Scores | Summaries, design: str) -> str:
-    if isinstance(found, Summaries):
-        return "t" if (found.counts < SMALL_SAMPLE).any() else "z"
-    return "t" if found.run_means else TESTS[design][0]
+def _check_units(rows: Rows) -> None:
+    names, metric = rows.names("model"), next(iter(rows.names("metric")), None)
+    confirm = f"or if they are right, confirm that with {option('models', ','.join(names))}."
+    if (mark := missing_mark(rows["score"], metric)) is not None:
+        raise StatsError(
+            f"Some scores are {mark:g}, which often stands for a missing one; leave those cells empty,"
+            f" {confirm}"
+        )
+    if rows["score"].max() > 1:
+        scores = rows.table.rows.groupby("model", observed=True)["score"]
+        if len(odd := in_other_units(scores.mean().to_numpy(), scores.max().to_numpy(), metric)):
+            raise StatsError(
+                f"The scores of {listing((names[at] for at in odd), 3)} look like fractions, but the others'"
+                f" like percentages; put them in one unit, {confirm}"
+            )
+
+
+def _plan(
+    rows: Rows, names: list[str], options: Options, alpha: float, seed: int, margin: float | None
+) -> Plan:
+    if len(names) < 2:
+        lacking = describe(own for own in rows.table.left_out if own.why == "no scores")
+        raise StatsError(
+            "A comparison needs two models with scores, but found"
+            f" {listing(names) or 'none'}{f'; left out: {lacking}' * bool(lacking)}."
+        )
+    baseline = None if options.baseline is None else find_name(options.baseline, names, "model")
+    bounds = rows.table.bounds or (
+        (0, np.inf)
+        if rows.table.links.keys() & rows.names("metric")
+        else possible_range(rows["score"], " ".join(rows.names("metric")))
+    )
+    if "weight" in rows.columns and not rows.table.links.keys() & rows.names("metric"):
+        bounds = possible_range(
+            rows["score"] / np.nan_to_num(rows["weight"], nan=1), " ".join(rows.names("metric"))
+        )
+    if np.any(rows.columns.get("percent", False)) and bounds[1] == 1:
+        bounds = (bounds[0], 100)
+    return Plan(names, baseline, alpha, False, seed, margin, bounds)
+
+
+def _usable(sample: Sample, options: Options) -> Sample:
+    """Without the summaries that have no error."""
+    if (
+        not isinstance(data := sample.data, Summaries)
+        or len(sample.names) < 2
+        or (known := ~np.isnan(data.errors)).all()
+    ):
+        return sample
+    lacking = [name for name, has in zip(sample.names, known, strict=True) if not has]
+    if not known.any():
+        raise StatsError(
+            f"There is only one score{f' of {sample.metric}' * bool(sample.metric)} for each model, which is"
+            " too few to test; give per-item scores, several runs, standard errors, or for accuracies the"
+            f" number of items ({option('n')})."
+        )
+    if known.sum() < 2 or options.models:
+        raise StatsError(f"There is no mean with a standard error for {listing(lacking, 5)}.")
+    sample.left_out += [Omitted("model", name, "no error is given") for name in lacking]
+    kept = Summaries(data.means[known], data.errors[known], data.counts[known], data.whole)
+    return replace(sample, data=kept, names=[name for name in sample.names if name not in lacking])
+
+
+def _single(rows: Rows, sample: Sample, plan: Plan, test: Test | None) -> Comparison:
+    found = run_test(sample, plan, test)
+    if np.isnan(found.outcome.p_values).all():
+        raise StatsError(_why_untestable(found))
+    found.caveats += [*unlike_settings(rows.table), *pooling_caveats(rows, found)]
+    (result,) = conclude([found])
+    notes = (*notes_on(result), *result.notes, *rows.table.notes)
+    rows.table.left_out += sample.left_out
+    reading = _reading(rows.table, len(plan.names), sample.how)
+    return Comparison.of(replace(result, notes=notes, **reading))
+
+
+def _why_untestable(found: Tested) -> str:
+    if not np.isnan(found.evidence.differences.variances).all():
+        return "Every standard error is 0, so there is nothing to test the differences against."
+    if found.sample.design in ("unpaired", "runs"):
+        return f"One {found.sample.unit} for a model is too few to test."
+    return (
+        f"No two models share more than one {found.sample.unit}, which is too few to test; if they were"
+        f" scored on different items, add {option('unpaired', True)}."
+    )
+
+
+def _reading(table: Table, models: int, how: str) -> dict[str, Any]:
+    left_out = tuple(map(str, dict.fromkeys(table.left_out)))
+    metrics, directions = [name for name in table.names("metric") if name], set(table.rows["lower"].unique())
+    scored = f" Scores: {listing(metrics, 5)}" if metrics else ""
+    direction = (
+        "each task has its own direction"
+        if len(directions) > 1
+        else f"{'lower' if True in directions else 'higher'} is better"
+    )
+    better = f"{scored}; {direction}." if scored else f" {direction.capitalize()}."
+    leaving = f" Left out: {describe(table.left_out)}." * bool(left_out)
+    return {
+        "read_as": f"{counted(models, 'model')}, {table.origin}; {how}.{better}{leaving}",
+        "left_out": left_out,
+    }

@@ -1,48 +1,45 @@
-"""The two shapes that every input is reduced to, and the plan for analysing them."""
+"""The shapes that the canonical table is reduced to, and the plan for analysing them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
 
 
 @dataclass
 class Scores:
-    """One score for each model and item, with repeated samples and runs already averaged."""
+    """One score for each model and item (or run, or fold), with repeated samples already averaged."""
 
-    names: list[str]
     values: Floats  # models × items; NaN is a gap
-    metric: str | None = None
     cluster_starts: Ints | None = None  # items are sorted by cluster; where each cluster begins
     run_means: list[Floats] | None = None  # for each model, the mean score of each trained copy
-    notes: list[str] = field(default_factory=list)
+    folds: int = 0  # in one round, if the items are folds of cross-validation
 
 
 @dataclass
 class Summaries:
     """A mean and its standard error for each model."""
 
-    names: list[str]
     means: Floats
     errors: Floats
     counts: Floats  # NaN where unknown
-    metric: str | None = None
-    lower_is_better: bool = False  # the source itself says so
-    notes: list[str] = field(default_factory=list)
+    whole: float | None = None  # 1 or 100, if the means are shares of `counts` items
 
 
 @dataclass(frozen=True)
 class Plan:
     names: list[str]
-    design: str
-    test: str
-    baseline: str | None
-    alpha: float
-    lower_is_better: bool
-    seed: int
+    baseline: str | None = None
+    alpha: float = 0.05
+    lower_is_better: bool = False
+    seed: int = 0
+    margin: float | None = None
+    bounds: tuple[float, float] = (-np.inf, np.inf)  # of a score
+    tasks: int = 1  # that one correction will cover
 
     def pairs(self) -> tuple[Ints, Ints]:
         """The positions of each pair's first and second model. A baseline comes second."""

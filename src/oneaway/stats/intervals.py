@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from oneaway.stats.data import Floats
 from oneaway.stats.errors import StatsError, check_alpha
 
 
@@ -14,6 +15,13 @@ class Interval(NamedTuple):
     mean: float
     low: float
     high: float
+
+
+def wilson(shares: Floats, n: Floats, alpha: float) -> tuple[Floats, Floats]:
+    """Wilson's (1927) interval for shares of `n` items."""
+    z = -NormalDist().inv_cdf(alpha / 2)
+    centre, half = n * shares + z**2 / 2, z * np.sqrt(n * shares * (1 - shares) + z**2 / 4)
+    return np.clip((centre - half) / (n + z**2), 0, shares), np.clip((centre + half) / (n + z**2), shares, 1)
 
 
 def mean_interval(
@@ -35,18 +43,17 @@ def mean_interval(
     if bounds and not (least <= scores.min() and scores.max() <= most and least < most):
         raise StatsError(f"The scores do not lie between the bounds {least:g} and {most:g}.")
 
-    two_valued = np.isin(scores, (least, most)).all()
-    if not bounds and not two_valued:
+    if np.isin(scores, (least, most)).all():
+        shares = wilson(np.array([(scores == most).mean()]), np.array([n], float), alpha)
+        return Interval(mean, *(float(least + (most - least) * own[0]) for own in shares))
+    if not bounds:
         from scipy.special import stdtrit
 
         half = float(-stdtrit(n - 1, alpha / 2) * scores.std(ddof=1) / math.sqrt(n)) if n > 1 else math.inf
         return Interval(mean, mean - half, mean + half)
 
     centre = (n * mean + z**2 * (least + most) / 2) / (n + z**2)
-    if two_valued:
-        squares = n * (mean - least) * (most - mean) + (z * (most - least) / 2) ** 2
-    else:
-        squares = ((scores - centre) ** 2).sum() + z**2 / 2 * ((least - centre) ** 2 + (most - centre) ** 2)
+    squares = ((scores - centre) ** 2).sum() + z**2 / 2 * ((least - centre) ** 2 + (most - centre) ** 2)
     half = z * math.sqrt(squares) / (n + z**2)
     low, high = min(centre - half, mean), max(centre + half, mean)
     return Interval(mean, float(max(low, least)), float(min(high, most)))

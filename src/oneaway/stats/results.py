@@ -1,17 +1,10 @@
-"""What `compare` returns."""
+"""What a comparison finds, as plain records. `comparison.py` gives them their words and plots."""
 
 import math
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
-from oneaway.stats.display.document import Document, Printable
 from oneaway.stats.errors import StatsError
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-RANK_TESTS = ("conover", "nemenyi")
 
 
 def finite(value: float) -> float | None:
@@ -33,7 +26,7 @@ class Model:
     mean_rank: float | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Pair:
     """Model `a` against model `b`. Signed values are a − b, whichever direction is better."""
 
@@ -41,18 +34,27 @@ class Pair:
     b: str
     n: int | None  # items that both have
     difference: float | None
-    low: float | None  # a 1 − alpha interval for this pair alone
+    low: float | None  # a 1 − alpha interval for this pair alone, which agrees with `p_value`
     high: float | None
     test: str
-    method: str | None  # of a permutation test: exact, resampled or saddlepoint
+    method: str | None  # how the p-value was found, for a test that has several ways
     p_value: float | None  # None if the two share too few items
     p_adjusted: float | None
     significant: bool
     winner: str | None  # only where significant
     cohens_d: float | None
-    effect: str | None  # Cohen's d in words
+    effect: str | None  # its size in words
     rank_biserial: float | None
     detectable: float | None  # where nothing was found: the least difference with 80% power
+    sd: float | None = None  # of the differences on single items or clusters; if unpaired, of single scores
+    paired_d: float | None = None  # the difference over the standard deviation of the differences
+    higher: int | None = None  # items on which a scores higher
+    lower: int | None = None
+    equivalent: bool | None = None  # with a margin: the difference is shown to lie within it
+    no_worse: tuple[str, ...] | None = None  # with a margin: those shown to be at most that much worse
+
+    def __hash__(self) -> int:  # not frozen, as that makes 100,000 pairs slow to build
+        return hash((self.a, self.b, self.p_value))
 
     def swapped(self) -> "Pair":
         """The same result as b − a."""
@@ -69,6 +71,9 @@ class Pair:
             high=minus(self.low),
             cohens_d=minus(self.cohens_d),
             rank_biserial=minus(self.rank_biserial),
+            paired_d=minus(self.paired_d),
+            higher=self.lower,
+            lower=self.higher,
         )
 
 
@@ -85,22 +90,30 @@ class Friedman:
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison(Printable):
-    """The models, best first, and a test of each pair. Print it, or show it in a notebook."""
+class Findings:
+    """The models, best first, and a test of each pair."""
 
     models: tuple[Model, ...]
     pairs: tuple[Pair, ...]
     friedman: Friedman | None
-    design: str  # paired, unpaired or summaries
+    design: str
     test: str
     alpha: float
     lower_is_better: bool
     metric: str | None
     baseline: str | None
+    seed: int
+    margin: float | None
+    unit: str  # what the test takes as independent: item, task, run, fold or cluster
     items: int | None
     clusters: int | None
-    seed: int
+    folds: int | None  # in one round of cross-validation
+    corrected_over: int  # tests
+    too_few: bool  # no scores whatever could have given a significant result
+    caveats: tuple[str, ...]  # part of the verdict
     notes: tuple[str, ...]
+    read_as: str
+    left_out: tuple[str, ...]
 
     @property
     def mean_ranks(self) -> dict[str, float] | None:
@@ -108,18 +121,16 @@ class Comparison(Printable):
         return {model.name: model.mean_rank for model in self.models if model.mean_rank is not None} or None
 
     @property
-    def verdict(self) -> str:
-        """The finding in plain words."""
-        from oneaway.stats.display.verdict import verdict
-
-        return verdict(self)
-
-    @property
-    def methods(self) -> str:
-        """What was done, to paste into a paper."""
-        from oneaway.stats.display.methods import methods
-
-        return methods(self)
+    def best(self) -> tuple[str, ...] | None:
+        """The leader, and every model that cannot be told from it. None if that was not tested."""
+        if self.baseline is not None or all(pair.p_value is None for pair in self.pairs):
+            return None
+        leaders = [model.name for model in self.models if model.mean == self.models[0].mean]
+        return tuple(
+            model.name
+            for model in self.models
+            if any(own == model.name or self.pair(own, model.name).winner != own for own in leaders)
+        )
 
     @cached_property
     def _by_names(self) -> dict[tuple[str, str], Pair]:
@@ -133,30 +144,16 @@ class Comparison(Printable):
             raise StatsError(f"{a} and {b} were not compared.")
         return self._by_names[a, b]
 
-    def to_dict(self) -> dict[str, Any]:
-        """Everything, ready for strict JSON."""
-        settings = ("design", "test", "alpha", "lower_is_better", "metric", "baseline", "seed")
-        return {
-            "verdict": self.verdict,
-            **{name: getattr(self, name) for name in (*settings, "items", "clusters")},
-            "models": [asdict(model) for model in self.models],
-            "pairs": [dict(vars(pair)) for pair in self.pairs],
-            "mean_ranks": self.mean_ranks,
-            "friedman": self.friedman and asdict(self.friedman),
-            "notes": list(self.notes),
-            "methods": self.methods,
-        }
 
-    def plot(self, kind: str | None = None) -> "Figure":
-        """A critical-difference diagram (`kind="ranks"`) or an interval plot (`"intervals"`).
+@dataclass(frozen=True, repr=False)
+class TableFindings:
+    """A comparison for each task, and one over them all, under one correction."""
 
-        The default is the diagram wherever it applies: three or more paired models, and no baseline.
-        """
-        from oneaway.stats.display.plots import comparison_plot
-
-        return comparison_plot(self, kind)
-
-    def _document(self, full: bool) -> Document:
-        from oneaway.stats.display.report import comparison_report
-
-        return comparison_report(self, full)
+    by: dict[str, Findings]
+    overall: Findings
+    column: str
+    claim: str  # what `overall` is about: "these tasks" or "tasks like these"
+    average: str  # mean, rank or improvement
+    notes: tuple[str, ...]
+    read_as: str
+    left_out: tuple[str, ...]

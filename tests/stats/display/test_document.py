@@ -13,8 +13,9 @@ def result(random_scores):
     return compare(random_scores(30, 3, step=1).set_axis(NAMES, axis=1))
 
 
-def test_text_opens_with_the_verdict_and_keeps_names(result):
-    assert repr(result).split("\n\n")[0].replace("\n", " ") == result.verdict
+def test_text_opens_with_the_reading_and_the_verdict_and_keeps_names(result):
+    opening = [block.replace("\n", " ") for block in repr(result).split("\n\n")[:2]]
+    assert opening == [f"Read as: {result.read_as}", result.verdict]
     assert all(f"\n{name}  " in str(result) for name in NAMES)
     assert "Friedman χ²(2)" in str(result)
     assert "Iman-Davenport F(2, 58)" in str(result)

@@ -102,6 +102,8 @@ def test_ranks_are_not_drawn_for_pairs_that_were_never_tested(same_order):
 
 
 def test_factors_are_drawn_at_their_coefficients(random_scores):
-    result = factors(random_scores(40, 3), "m0")
-    points = [line.get_xdata()[0] for line in result.plot().axes[1].lines if line.get_marker() == "o"]
+    result = factors(random_scores(40, 3), "m0", columns="m1,m2")
+    points = [
+        line.get_xdata()[0] for line in result.plot("coefficients").axes[1].lines if line.get_marker() == "o"
+    ]
     assert points == [term.coefficient for term in result.terms]

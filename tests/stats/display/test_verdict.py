@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from matplotlib.text import Text
 
 from oneaway.stats import compare
 
@@ -40,7 +41,8 @@ def test_against_a_baseline(random_scores):
 )
 def test_too_few_items_are_named(same_order, rows, options, impossible):
     result = compare(same_order.head(rows), **options)
-    assert ("significance is impossible" in result.verdict) == impossible
+    assert result.verdict.startswith("Too few items") == impossible
+    assert any("Too few items" in text.get_text() for text in result.plot().findobj(Text)) == impossible
     assert all(pair.significant != impossible for pair in result.pairs)
 
 
@@ -54,7 +56,9 @@ def test_ranks_and_means_that_disagree_are_named():
 
 
 def test_the_methods_sentence(same_order):
-    assert compare(same_order, alpha=0.01).methods == (
-        "We compared 5 models on 10 items using a two-sided paired permutation test of the mean difference "
+    assert (
+        compare(same_order, alpha=0.01).methods
+        == "We compared 5 models on 10 items using a two-sided paired permutation test of the mean"
+        " difference "
         "(exact), with Holm's correction over 10 pairs, at α = 0.01."
     )

@@ -83,7 +83,7 @@ def test_lm_eval_results(lm_eval):
         "org/small": (0.25, 80),
     }
     assert compare(lm_eval("results*"), metric="sums/ppl,none").pairs[0].winner == "org/small"
-    with pytest.raises(StatsError, match="no mean with a standard error of words/bleu"):
+    with pytest.raises(StatsError, match="only one score of bleu"):
         compare(lm_eval("results*"), metric="bleu")
 
 

@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
@@ -32,7 +31,6 @@ def figures(result):
         {"model": "system", "item": "sentence", "score": "chrf"},
         {"model": "arm", "item": "doc_id", "score": "value"},
         {"model": "run", "item": "puzzle"},
-        {"item": "fold"},
     ],
     ids=str,
 )
@@ -41,8 +39,8 @@ def test_a_shuffled_long_table_pairs_by_id(wide, long, headings):
 
 
 def test_options_name_columns_that_headings_do_not(wide, long):
-    table = long.set_axis(["x", "y", "z"], axis=1)
-    with pytest.raises(StatsError, match="--model-column whether x or y"):
+    table = long.assign(item="z" + long["item"]).set_axis(["x", "y", "z"], axis=1)
+    with pytest.raises(StatsError, match="`model_column` whether x or y"):
         compare(table)
     assert figures(compare(table, model_column="y", item="x")) == figures(compare(wide))
 
@@ -69,9 +67,9 @@ def test_numbered_samples_of_an_item_are_not_items(wide, long):
 
 def test_an_id_that_repeats_under_another_is_ambiguous(long):
     table = pd.concat([long.assign(passage_id=i) for i in range(3)])
-    with pytest.raises(StatsError, match="--item item,passage_id"):
+    with pytest.raises(StatsError, match='item="item,passage_id"'):
         compare(table)
-    assert (compare(table, item="item").items, compare(table, cluster="passage_id").items) == (12, 36)
+    assert (compare(table, ignore="passage_id").items, compare(table, cluster="passage_id").items) == (12, 36)
 
 
 def test_a_counter_is_an_id_wherever_it_stands(wide, long):
@@ -90,12 +88,12 @@ def test_folds_of_one_data_set_are_averaged(wide, long):
 
 def test_several_metrics_are_listed(wide, long):
     table = long.rename(columns={"item": "puzzle", "score": "groups"}).assign(
-        solved=1, seconds=0.5, weighted=np.nan, questions=240
+        solved=1, seconds=0.5, weighted=0.5, questions=240
     )
-    with pytest.raises(StatsError, match="--metric: groups, solved, seconds, weighted or questions"):
+    with pytest.raises(StatsError, match="`metric`: groups, solved, seconds or weighted"):
         compare(table)
     assert figures(compare(table, metric="Groups")) == figures(compare(wide))
-    assert "--lower-is-better" in compare(table, metric="seconds").notes[0]
+    assert compare(table, metric="seconds").lower_is_better
 
 
 def test_metrics_may_be_rows(wide, long):
@@ -127,7 +125,7 @@ def test_files_with_one_name_are_told_apart_by_folder(wide, tmp_path):
     for name in wide:
         (tmp_path / name).mkdir()
         wide[name].rename("score").to_csv(tmp_path / name / "out.csv")
-    assert set(compare(list(tmp_path.glob("*/out.csv"))).mean_ranks) == {"m0/out", "m1/out", "m2/out"}
+    assert set(compare(list(tmp_path.glob("*/out.csv"))).mean_ranks) == {"m0", "m1", "m2"}
 
 
 def test_files_may_head_their_scores_with_the_models_name(wide, tmp_path):
@@ -154,7 +152,7 @@ def test_a_saved_index_does_not_pair_files(wide, tmp_path):
         compare(list(tmp_path.iterdir()))
 
 
-@pytest.mark.parametrize("heading", ["id", "idx", "Fold", "questionId", "#", "Unnamed: 0", "seed", "ligne"])
+@pytest.mark.parametrize("heading", ["id", "idx", "questionId", "#", "Unnamed: 0", "ligne"])
 @pytest.mark.parametrize("ids", [range(12), range(1, 13), range(5000, 6200, 100)])
 def test_an_id_column_is_never_a_model(wide, heading, ids):
     table = wide.reset_index(drop=True)
@@ -184,7 +182,7 @@ def test_scores_that_happen_to_count_are_still_scores():
 def test_a_repeated_label_in_a_wide_table_suggests_clusters(wide):
     result = compare(wide.reset_index(drop=True).assign(subject=["law", "art"] * 6))
     assert result.items == 12
-    assert "--cluster subject" in result.notes[0]
+    assert any('cluster="subject"' in note for note in result.notes)
 
 
 def test_a_leaderboard_with_a_row_for_each_model(wide):

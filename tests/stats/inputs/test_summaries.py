@@ -47,12 +47,12 @@ def test_tables_of_summaries(columns):
 def test_a_row_without_an_error_is_left_out_and_named():
     result = compare(pd.DataFrame({"mean": [*MEANS, 1], "se": [*ERRORS, None]}, index=["a", "b", "c"]))
     assert figures(result) == EXPECTED
-    assert result.notes[-1].endswith(": c.")
+    assert result.left_out == ("model 'c' (no error is given)",)
 
 
 def test_a_standard_deviation_needs_n():
     table = pd.DataFrame({"model": ["a", "b"], "mean": MEANS, "sd": [12.6, 12.4]})
-    with pytest.raises(StatsError, match="--n"):
+    with pytest.raises(StatsError, match="`n`"):
         compare(table)
     assert figures(compare(table, n=100)) == EXPECTED
 
@@ -61,17 +61,18 @@ def test_a_standard_deviation_needs_n():
     ("summaries", "options", "message"),
     [
         (["a=1±1"], {}, "needs two models"),
-        (["a=1", "b=2±1"], {}, "Cannot read the summary 'a=1'"),
+        (["a=one", "b=2±1"], {}, "Cannot read the summary 'a=one'"),
         (["a=1±-1", "b=2±1"], {}, "error of a is negative"),
         (["a=1±0", "b=2±0"], {}, "standard error is 0"),
-        (["a=1±1", "a=2±1"], {}, "two summaries of 'a'"),
+        (["a=1±1", "a=2±1", "b=2±1"], {}, "two summaries of 'a'"),
         (["a=1,234±5", "b=2±1"], {}, "decimal or thousands"),
-        (["a=79%±1%", "b=0.78±0.01"], {}, "units are unclear"),
+        (["a=1", "b=2±1"], {}, "no mean with a standard error for a"),
+        (["a=79±1", "b=0.78±0.01"], {}, "look like fractions"),
         (["a=79%±0.01", "b=78%±0.01"], {}, "units are unclear"),
         (["a=1±1", "b=2±1"], {"n": 1}, "2 or more"),
-        (["a=1±1", "b=2±1"], {"test": "t"}, "--n"),
-        (["a=1±1", "b=2±1"], {"test": "wilcoxon"}, "z or t"),
-        (["a=1±1", "b=2±1"], {"cluster": "x"}, "per-item scores"),
+        (["a=1±1", "b=2±1"], {"test": "t"}, "`n`"),
+        (["a=1±1", "b=2±1"], {"test": "wilcoxon"}, "t or z"),
+        (["a=1±1", "b=2±1"], {"cluster": "model"}, "per-item scores"),
     ],
 )
 def test_bad_summaries_are_named(summaries, options, message):

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from oneaway.stats import StatsError, compare
-from oneaway.stats.inputs import files
+from oneaway.stats.inputs.formats import file
 
 CLEAN = """\
 dataset,SVM,Random forest,NA
@@ -56,7 +56,6 @@ SAVED = {
     "header twice": CLEAN.replace("crème", CLEAN.splitlines()[0] + "\ncrème"),
     "saved index": TABLE.reset_index().to_csv(),
     "index saved twice": TABLE.reset_index().rename_axis("Unnamed: 0").reset_index().to_csv(),
-    "unnamed ids": TABLE.rename_axis(None).to_csv(),
     "per cent": PERCENT.to_csv(),
     "per cent with commas": PERCENT.to_csv(sep=";").replace(".", ",").replace("%", "\xa0%"),
     "one column in per cent": TABLE.assign(SVM=PERCENT["SVM"]).to_csv(),
@@ -101,7 +100,7 @@ def test_a_score_alone_on_its_row_is_kept(read):
 
 def test_a_long_row_far_down_is_not_cut_short(read):
     with pytest.raises(StatsError, match="uneven"):
-        read("a,b\n" + "0.1,0.2\n" * 100 + "0,1,0.2\n")
+        read("a,b\n" + "0.1,0.2\n" * 300 + "0,1,0.2\n")
 
 
 @pytest.mark.parametrize(
@@ -119,7 +118,7 @@ def test_a_long_row_far_down_is_not_cut_short(read):
         (TABLE.to_csv(index_label=False), "t.csv", "more cells than the header"),
         (CLEAN.encode("utf-16"), "t.csv", "not UTF-8"),
         ('{"a": 1}\n{"a": ', "t.jsonl", "not valid JSON"),
-        ("[1, 2]", "t.json", "neither records"),
+        ('["a", "b"]', "t.json", "neither a list"),
         ("text", "t.xlsx", "Cannot read"),
         ("text", "t.parquet", "Cannot read"),
         ("text", "t.eval", "not a whole Inspect log"),
@@ -141,6 +140,6 @@ def test_two_sheets_of_scores_are_ambiguous(tmp_path):
 
 
 def test_an_oversized_file_is_refused(read, monkeypatch):
-    monkeypatch.setattr(files, "MOST_BYTES", 10)
+    monkeypatch.setattr(file, "MOST_BYTES", 10)
     with pytest.raises(StatsError, match="over the limit"):
         read(CLEAN)

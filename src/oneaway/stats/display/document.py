@@ -15,6 +15,11 @@ from rich.cells import cell_len
 
 DASH = "–"
 _TEXT_WIDTH = 100
+_ROWS_ON_A_PAGE = 48
+
+
+class Bold(str):
+    """A cell to stress; plain text puts it between asterisks."""
 
 
 @dataclass
@@ -23,6 +28,7 @@ class Table:
     headings: list[str]
     rows: list[list[str]]
     text_columns: tuple[str, ...] = ()  # set to the left, as the first column is
+    has_total: bool = False  # in its last row
 
     def __post_init__(self) -> None:
         """Drop the columns that apply to no row."""
@@ -110,14 +116,27 @@ def _aligned(table: Table, rows: list[list[str]]) -> list[list[str]]:
 
 
 def _text_table(table: Table) -> str:
-    header, *rows = _aligned(table, [table.headings, *table.rows])
+    bold = {place for row in table.rows for place, cell in enumerate(row) if isinstance(cell, Bold)}
+    marked = (
+        [
+            [
+                f"*{cell}*" if isinstance(cell, Bold) else cell + " " * (place in bold)
+                for place, cell in enumerate(row)
+            ]
+            for row in table.rows
+        ]
+        if bold
+        else table.rows
+    )
+    header, *rows = _aligned(table, [table.headings, *marked])
     rule = ["─" * cell_len(heading) for heading in header]
+    rows[-1:] = [rule, rows[-1]] if table.has_total else rows[-1:]
     return "\n".join([_wrapped(table.caption), *("  ".join(row).rstrip() for row in (header, rule, *rows))])
 
 
 def _markdown(text: str) -> str:
     escaped = re.sub(r"[\\`*_\[\]|~$&<>]|^[#+-](?!\d)", r"\\\g<0>", text)
-    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
+    return f"**{escaped}**" if isinstance(text, Bold) else re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
 
 
 def _markdown_table(table: Table) -> str:
@@ -139,6 +158,7 @@ _LATEX = {
     **{mark: f"{{{mark}}}" for mark in "[]*"},  # after \\ these would be read as its options
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"±": r"$\pm$", "−": "$-$", "²": "$^2$", "×": r"$\times$", "≤": r"$\le$", "≥": r"$\ge$"},
+    **{"↑": r"$\uparrow$", "↓": r"$\downarrow$", "…": r"\dots{}", "†": r"\dag{}", '"': "''"},
     **{letter: f"$\\{name}$" for letter, name in _GREEK.items()},  # pdfLaTeX has no Greek in text
     **{letter.upper(): f"$\\{_GREEK[letter].title()}$" for letter in "γδθλξπσφψω"},
 }
@@ -147,22 +167,51 @@ _LATEX = {
 def _latex(text: str) -> str:
     with_minus_signs = re.sub(r"(?<![^\s(])-(?=\d)", "−", text)
     escaped = (_LATEX.get(mark, mark) for mark in with_minus_signs)
-    return re.sub("-(?=-)", "-{}", "".join(escaped)).replace(DASH, "--")  # --n is no dash
+    source = re.sub("-(?=-)", "-{}", "".join(escaped)).replace(DASH, "--")  # --n is no dash
+    return (
+        rf"\textbf{{\boldmath {source}}}"
+        if isinstance(text, Bold) and "$" in source
+        else rf"\textbf{{{source}}}"
+        if isinstance(text, Bold)
+        else source
+    )
 
 
 def _latex_table(table: Table) -> str:
+    """A long table continues in further ones, as a float cannot break across pages."""
     header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in (table.headings, *table.rows))
+    rows[-1] = "\\midrule\n" * table.has_total + rows[-1]
     layout = "".join("l" if left else "r" for left in table.to_left)
-    opening = [r"\begin{table}[ht]", r"\centering\footnotesize", rf"\caption{{{_latex(table.caption)}}}"]
-    tabular = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
     shrink_to_fit = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-    return "\n".join([*opening, shrink_to_fit, *tabular, r"\end{tabular}}", r"\end{table}"])
+    size, lines = math.ceil(len(rows) / math.ceil(len(rows) / _ROWS_ON_A_PAGE)), []
+    for start in range(0, len(rows), size):
+        caption = "Continued." if start else _latex(table.caption)
+        lines += [
+            r"\begin{table}[htp]",
+            r"\centering\footnotesize",
+            rf"\caption{{{caption}}}",
+            r"\smallskip",
+            shrink_to_fit,
+        ]
+        lines += [
+            rf"\begin{{tabular}}{{{layout}}}",
+            r"\toprule",
+            header,
+            r"\midrule",
+            *rows[start : start + size],
+        ]
+        lines += [r"\bottomrule", r"\end{tabular}}", r"\end{table}"]
+    return "\n".join(lines)
+
+
+def _html(text: str) -> str:
+    return f"<b>{html.escape(text)}</b>" if isinstance(text, Bold) else html.escape(text)
 
 
 def _html_table(table: Table) -> str:
     def line(row: list[str], tag: str) -> str:
         cells = (
-            f'<{tag} style="text-align:{"left" if left else "right"}">{html.escape(cell)}</{tag}>'
+            f'<{tag} style="text-align:{"left" if left else "right"}">{_html(cell)}</{tag}>'
             for cell, left in zip(row, table.to_left, strict=True)
         )
         return f"<tr>{''.join(cells)}</tr>"

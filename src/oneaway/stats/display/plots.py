@@ -1,9 +1,8 @@
 """Figures. They are made without pyplot, so no window opens and no global setting changes."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import matplotlib
 import numpy as np
@@ -11,22 +10,25 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from oneaway.files import output_file
 from oneaway.stats.display.document import level
+from oneaway.stats.display.factors import percent, value_text
 from oneaway.stats.display.methods import is_holm_corrected, name_of_test
+from oneaway.stats.display.results_table import OVERALL
+from oneaway.stats.display.verdict import sample_size
 from oneaway.stats.errors import StatsError
-from oneaway.stats.results import Comparison
-
-if TYPE_CHECKING:
-    from oneaway.stats.regression import Factors
+from oneaway.stats.results import Findings, TableFindings
+from oneaway.stats.sweeps.results import Effect, SweepFindings
 
 INK, FOUND, UNCLEAR, GRID = "#222222", "#0b5cad", "#777777", "#e3e3e3"
 _FONT = 9
 _CHARACTER = 0.075  # inches, on average, at that size
 _LINE = 0.17
 _LONGEST_LINE = 44
+_MOST_PANELS = 12
 
 
-def comparison_plot(result: Comparison, kind: str | None) -> Figure:
+def comparison_plot(result: Findings, kind: str | None) -> Figure:
     ranked = result.friedman is not None and result.baseline is None
     if kind not in (None, "ranks", "intervals"):
         raise StatsError(f"There is no plot called {kind!r}; choose ranks or intervals.")
@@ -35,17 +37,24 @@ def comparison_plot(result: Comparison, kind: str | None) -> Figure:
     return _rank_diagram(result) if ranked and kind != "intervals" else _interval_plot(result)
 
 
-def save(figure: Figure, path: Path) -> None:
+def _too_few(result: Findings) -> str:
+    return f"Too few items: with {sample_size(result)}, this test cannot find any difference"
+
+
+def save(figure: Figure, path: Path, inputs: Iterable[Path] = ()) -> None:
     """The same figure gives the same bytes: no date is stored, and SVG ids are fixed."""
     undated = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}.get(path.suffix.lower())
-    with matplotlib.rc_context({"svg.hashsalt": "oneaway", "pdf.fonttype": 42}):
+    with (
+        matplotlib.rc_context({"svg.hashsalt": "oneaway", "pdf.fonttype": 42}),
+        output_file(path, inputs) as file,
+    ):
         dpi = min(200, 16_000 / max(figure.get_size_inches()))
-        figure.savefig(path, dpi=dpi, bbox_inches="tight", metadata=undated)
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=dpi, bbox_inches="tight", metadata=undated)
 
 
-def _literal(name: str) -> str:
+def _literal(name: str, width: int = _LONGEST_LINE) -> str:
     """A name wrapped to a few lines, in which a $ starts no formula."""
-    return textwrap.fill(name, _LONGEST_LINE, max_lines=4, placeholder="…").replace("$", r"\$")
+    return textwrap.fill(name, width, max_lines=4, placeholder="…").replace("$", r"\$")
 
 
 def _extent(labels: Sequence[str]) -> tuple[float, float]:
@@ -54,11 +63,14 @@ def _extent(labels: Sequence[str]) -> tuple[float, float]:
     return _CHARACTER * max(len(line) for own in lines for line in own), _LINE * max(map(len, lines)) + 0.07
 
 
-def _test_caption(result: Comparison) -> str:
-    return f"{name_of_test(result)}{', Holm' if is_holm_corrected(result) else ''}, α = {result.alpha:g}"
+def _test_caption(result: Findings) -> str:
+    return (
+        f"{name_of_test(result).partition(' of the')[0]}{', Holm' if is_holm_corrected(result) else ''}, α ="
+        f" {result.alpha:g}"
+    )
 
 
-def undivided_spans(result: Comparison, names: Sequence[str]) -> list[tuple[int, int]]:
+def undivided_spans(result: Findings, names: Sequence[str]) -> list[tuple[int, int]]:
     """The longest stretches of `names`, as first and last position, within which no pair differs."""
     apart = {frozenset((pair.a, pair.b)) for pair in result.pairs if pair.significant or pair.p_value is None}
     spans: list[tuple[int, int]] = []
@@ -83,7 +95,7 @@ def _spread(positions: np.ndarray, gap: float) -> np.ndarray:
     return spread
 
 
-def _rank_diagram(result: Comparison) -> Figure:
+def _rank_diagram(result: Findings) -> Figure:
     """Demšar's diagram, in inches. Stems fan out from the axis, so a bar touches only its own models."""
     ranks = result.mean_ranks or {}
     names = sorted(ranks, key=ranks.__getitem__)
@@ -134,10 +146,10 @@ def _rank_diagram(result: Comparison) -> Figure:
     return figure
 
 
-def _rank_caption(result: Comparison, ranks: dict[str, float]) -> str:
+def _rank_caption(result: Findings, ranks: dict[str, float]) -> str:
     all_differ = all(pair.significant for pair in result.pairs)
     lines = ["Every pair differs" if all_differ else "A bar joins models with no significant difference"]
-    lines.append(f"({_test_caption(result)})")
+    lines = [_too_few(result) if result.too_few else lines[0], f"({_test_caption(result)})"]
     if any(pair.winner and ranks[pair.winner] > min(ranks[pair.a], ranks[pair.b]) for pair in result.pairs):
         lines.append("In some pairs, the model that wins this test has the worse mean rank")
     return "\n".join(lines)
@@ -159,19 +171,23 @@ def _rank_axis(axes: Axes, k: int, width: float, critical: float | None) -> None
 Row = tuple[float | None, float | None, float | None, bool]  # estimate, low, high, and whether to stress it
 
 
+def _tidy(axes: Axes, labels: Sequence[str]) -> None:
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(labelsize=_FONT, left=False)
+    axes.locator_params(axis="x", nbins=5)
+    axes.grid(axis="y", color=GRID, linewidth=0.6)
+
+
 def _panels(names: Sequence[str], alpha: float, test: str) -> tuple[Figure, Axes, Axes]:
     """Two panels side by side, with a row for each name."""
     labels = [_literal(name) for name in names]
     margin, row = _extent(labels)
     figure = Figure(figsize=(margin + 7, 1.15 + (row + 0.04) * len(names)), layout="constrained")
     left, right = figure.subplots(1, 2, sharey=True)
-    left.set_yticks(range(len(names)), labels)
-    left.set_ylim(len(names) - 0.4, -0.6)
     for axes in (left, right):
-        axes.spines[["top", "right", "left"]].set_visible(False)
-        axes.tick_params(labelsize=_FONT, left=False)
-        axes.locator_params(axis="x", nbins=5)
-        axes.grid(axis="y", color=GRID, linewidth=0.6)
+        _tidy(axes, labels)
     caption = f"Lines are {level(alpha)} intervals; a filled blue point is significant ({test})"
     figure.supxlabel(caption, size=_FONT - 1, color=UNCLEAR)
     return figure, left, right
@@ -191,13 +207,17 @@ def _draw(axes: Axes, rows: Sequence[Row], title: str, zero_line: bool = True) -
     axes.set_xlabel(title, size=_FONT)
 
 
-def _interval_plot(result: Comparison) -> Figure:
+def _interval_plot(result: Findings) -> Figure:
     """Each mean, and beside it what the test speaks of: the difference from the baseline or the leader."""
     names = [model.name for model in result.models]
     reference = result.baseline or names[0]
     figure, left, right = _panels(names, result.alpha, _test_caption(result))
+    if result.too_few:
+        figure.suptitle(_too_few(result), size=_FONT, color=INK)
     direction = "lower" if result.lower_is_better else "higher"
-    title = _literal(f"Mean {result.metric or 'score'} ({direction} is better)")
+    title = _literal(
+        f"{'Mean ' * (result.design != 'corpus')}{result.metric or 'score'} ({direction} is better)"
+    )
     _draw(
         left, [(model.mean, model.low, model.high, True) for model in result.models], title, zero_line=False
     )
@@ -205,10 +225,106 @@ def _interval_plot(result: Comparison) -> Figure:
     rows = [(p.difference, p.low, p.high, p.significant) if p else (None, None, None, False) for p in pairs]
     role = "the baseline" if result.baseline else "the leader"
     _draw(right, rows, _literal(f"Difference from {reference if len(reference) < 28 else role}"))
+    if result.margin:
+        right.axvspan(-result.margin, result.margin, color=GRID, zorder=0)
     return figure
 
 
-def factors_plot(result: "Factors") -> Figure:
+def table_plot(table: TableFindings) -> Figure:
+    """A panel for each model, and in it a row for each task. Tasks on other scales are drawn in per cent."""
+    overall = table.overall
+    reference, is_relative = overall.baseline or overall.models[0].name, table.average != "mean"
+    names = [model.name for model in overall.models if model.name != reference][:_MOST_PANELS]
+    parts = [*table.by.items(), *[(OVERALL["mean"], overall)] * (not is_relative)]
+    labels = [_literal(name) for name, _ in parts]
+    margin, row = _extent(labels)
+    figure = Figure(
+        figsize=(margin + 0.4 + max(2.3 * len(names), 5), 1.6 + (row - 0.03) * len(parts)),
+        layout="constrained",
+    )
+    for name, axes in zip(
+        names, figure.subplots(1, len(names), sharex=True, sharey=True, squeeze=False)[0], strict=True
+    ):
+        _tidy(axes, labels)
+        _draw(axes, [_task_row(part, name, reference, is_relative) for _, part in parts], "")
+        axes.set_title(_literal(name, 28), size=_FONT)
+        if not is_relative:
+            axes.axhline(len(parts) - 1.5, color=UNCLEAR, linewidth=0.6)
+        if overall.margin:
+            axes.axvspan(-overall.margin, overall.margin, color=GRID, zorder=0)
+    unit = ", in % of the task's largest score" * is_relative
+    caption = (
+        f"Lines are {level(overall.alpha)} intervals; a filled blue point is significant (Holm over the"
+        " table)"
+    )
+    figure.supxlabel(
+        f"{_literal(f'Difference from {reference}{unit}', 90)}\n{caption}", size=_FONT - 1, color=INK
+    )
+    return figure
+
+
+def _task_row(result: Findings, name: str, reference: str, is_relative: bool) -> Row:
+    if not {name, reference} <= {model.name for model in result.models}:
+        return None, None, None, False
+    pair = result.pair(name, reference)
+    unit = (max(abs(model.mean) for model in result.models) or 1) / 100 if is_relative else 1
+    difference, low, high = (own and own / unit for own in (pair.difference, pair.low, pair.high))
+    return difference, low, high, pair.significant
+
+
+def factors_plot(result: SweepFindings, kind: str | None) -> Figure:
+    if kind not in (None, "curves", "coefficients"):
+        raise StatsError(f"There is no plot called {kind!r}; choose curves or coefficients.")
+    return _curves_plot(result) if result.settings and kind != "coefficients" else _coefficients_plot(result)
+
+
+def _curves_plot(result: SweepFindings) -> Figure:
+    effects = result.settings[:_MOST_PANELS]
+    across = 2 if len(effects) == 4 else min(len(effects), 3)
+    down = -(-len(effects) // across)
+    figure = Figure(figsize=(max(0.6 + 2.8 * across, 5), 0.4 + 2.5 * down), layout="constrained")
+    panels = figure.subplots(down, across, sharey=True, squeeze=False)
+    for axes in panels[:, 0]:
+        axes.set_ylabel(_literal(result.target, 28), size=_FONT)
+    for axes in panels.flat[len(effects) :]:
+        axes.set_axis_off()
+    for effect, axes in zip(effects, panels.flat, strict=False):
+        _draw_curve(axes, effect)
+    figure.supxlabel(
+        "Points are runs, adjusted for the other settings; blue is significant", size=_FONT - 1, color=UNCLEAR
+    )
+    return figure
+
+
+def _draw_curve(axes: Axes, effect: Effect) -> None:
+    is_category, colour = effect.scale == "category", FOUND if effect.significant else UNCLEAR
+    x = np.arange(len(effect.values)) if is_category else np.array(effect.values, float)
+    if effect.scale == "log":
+        axes.set_xscale("symlog", linthresh=x[1]) if x[0] == 0 else axes.set_xscale("log")
+    places, heights = np.array(effect.points).T
+    axes.plot(x[places.astype(int)], heights, "o", color=UNCLEAR, markersize=3, alpha=0.35, markeredgewidth=0)
+    axes.plot(
+        x,
+        effect.curve,
+        "_" if is_category else "-",
+        color=colour,
+        markersize=22,
+        markeredgewidth=2,
+        gid="curve",
+    )
+    if is_category or len(x) <= 6:
+        labels = [_literal(value_text(value), 16) for value in effect.values]
+        is_crowded = len(labels) * max(map(len, labels)) > 34
+        axes.set_xticks(x, labels, rotation=40 * is_crowded, ha="right" if is_crowded else "center")
+        axes.minorticks_off()
+    if is_category:
+        axes.set_xlim(-0.5, len(x) - 0.5)
+    axes.set_title(f"{_literal(effect.name, 30)}: {percent(effect.share)}", size=_FONT)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(labelsize=_FONT - 1)
+
+
+def _coefficients_plot(result: SweepFindings) -> Figure:
     figure, left, right = _panels([t.name for t in result.terms], result.alpha, f"Holm, α = {result.alpha:g}")
     alone = [
         (term.spearman, None, None, (term.spearman_p_adjusted or 1) <= result.alpha) for term in result.terms

@@ -3,33 +3,41 @@
 from itertools import combinations
 
 from oneaway.stats.display.document import DASH, Document, Table, level, number, p_clause, p_text, span
-from oneaway.stats.display.methods import is_holm_corrected, name_of_test
-from oneaway.stats.display.verdict import decimals
+from oneaway.stats.display.methods import is_holm_corrected, methods, name_of_test
+from oneaway.stats.display.verdict import decimals, verdict
 from oneaway.stats.errors import counted
-from oneaway.stats.results import Comparison, Friedman, Pair
+from oneaway.stats.results import Findings, Friedman, Pair
 
 _MOST_PAIRS_SHOWN = 55  # all those of 11 models
 
 
-def comparison_report(result: Comparison, full: bool) -> Document:
+def comparison_report(result: Findings, full: bool) -> Document:
     digits = decimals(result)
-    document: Document = [result.verdict, _models_table(result, digits)]
+    document: Document = [f"Read as: {result.read_as}", verdict(result), _models_table(result, digits)]
     if result.friedman:
         document.append(_friedman_line(result, result.friedman))
-    document.append(_pairs_table(result, digits, full))
-    return [*document, *(f"Note: {note}" for note in result.notes), f"Methods: {result.methods}"]
+    document.append(pairs_table(result, digits, full))
+    return [*document, *(f"Note: {note}" for note in result.notes), f"Methods: {methods(result)}"]
 
 
 def _count(value: int | None) -> str:
     return DASH if value is None else f"{value:,}"
 
 
-def _models_table(result: Comparison, digits: int) -> Table:
+def _models_table(result: Findings, digits: int) -> Table:
     any_gaps = any(model.gaps for model in result.models)
     direction = "lower" if result.lower_is_better else "higher"
     return Table(
         f"Models, best first ({direction} {result.metric or 'score'} is better)",
-        ["Model", "Mean", f"{level(result.alpha)} interval", "n", "Gaps", "Runs", "Mean rank"],
+        [
+            "Model",
+            str(result.metric) if result.design == "corpus" else "Mean",
+            f"{level(result.alpha)} interval",
+            "n",
+            "Gaps",
+            "Runs",
+            "Mean rank",
+        ],
         [
             [
                 model.name,
@@ -45,8 +53,8 @@ def _models_table(result: Comparison, digits: int) -> Table:
     )
 
 
-def _friedman_line(result: Comparison, friedman: Friedman) -> str:
-    df, unit = len(result.models) - 1, "complete cluster" if result.clusters else "complete item"
+def _friedman_line(result: Findings, friedman: Friedman) -> str:
+    df, unit = len(result.models) - 1, f"complete {result.unit}"
     f = (
         "is unbounded, as all rank alike"
         if friedman.iman_davenport is None
@@ -61,18 +69,21 @@ def _friedman_line(result: Comparison, friedman: Friedman) -> str:
     )
 
 
-def _pairs_table(result: Comparison, digits: int, full: bool) -> Table:
+def pairs_table(result: Findings, digits: int, full: bool, title: str = "Pairs") -> Table:
     names = [model.name for model in result.models]
     corrected = is_holm_corrected(result)
     unadjusted = "; each interval is for its pair alone" if len(result.pairs) > 1 else ""
-    caption = f"Pairs ({name_of_test(result)}{unadjusted})"
+    caption = f"{title} ({name_of_test(result)}{unadjusted})"
     if result.baseline:
         shown = [(name, result.baseline) for name in names if name != result.baseline]
     elif full or len(result.pairs) <= _MOST_PAIRS_SHOWN:
         shown = list(combinations(names, 2))
     else:
         shown = [(names[0], name) for name in names[1:]]
-        caption += f": the leader's only; --all-pairs lists all {len(result.pairs):,}"
+        caption += (
+            f": the leader's only, of {len(result.pairs):,}; --all-pairs, or full=True in Python, lists"
+            " them all"
+        )
     any_gaps = any(model.gaps for model in result.models)
 
     def row(pair: Pair) -> list[str]:
@@ -114,6 +125,12 @@ def _effect_size(d: float) -> str:
 def _outcome(pair: Pair) -> str:
     if pair.p_value is None:
         return "untested"
+    if pair.equivalent:
+        return "the same within the margin"
     if pair.significant:
         return f"{'A' if pair.winner == pair.a else 'B'} is better"
-    return "unclear"
+    return (
+        f"{'A' if pair.a in pair.no_worse else 'B'} is at most the margin worse"
+        if pair.no_worse
+        else "unclear"
+    )

@@ -45,10 +45,19 @@ class Estimates:
         )
         return total
 
+    def _quantiles(self, level: float) -> Floats:
+        """Of Student's t. They are slow to find, and the degrees of freedom are often all the same."""
+        quantiles: Floats = stdtrit(self.df[:1] if (self.df == self.df[:1]).all() else self.df, level)
+        return quantiles
+
     def margins(self, alpha: float) -> Floats:
         """Half the width of each 1 − alpha interval."""
-        margins: Floats = -stdtrit(self.df, alpha / 2) * np.sqrt(self.variances)
+        margins: Floats = self._quantiles(1 - alpha / 2) * np.sqrt(self.variances)
         return margins
+
+    def bounds(self, alpha: float) -> tuple[Floats, Floats]:
+        margins = self.margins(alpha)
+        return self.means - margins, self.means + margins
 
     def p_values(self) -> Floats:
         """Two-sided, against a mean of 0; NaN where another mean has no variance to be judged by."""
@@ -57,7 +66,7 @@ class Estimates:
 
     def detectable(self, alpha: float) -> Floats:
         """The smallest true mean that a test at `alpha` would find with probability POWER."""
-        sizes = self.margins(alpha) + stdtrit(self.df, POWER) * np.sqrt(self.variances)
+        sizes = self.margins(alpha) + self._quantiles(POWER) * np.sqrt(self.variances)
         return np.where(self.variances > 0, sizes, np.nan)
 
 
@@ -74,8 +83,13 @@ def cluster_means(rows: Floats, starts: Ints | None) -> Floats:
     return rows if starts is None else np.divide(*cluster_totals(rows, starts))
 
 
-def estimate_means(sums: Floats, counts: Floats, clustered: bool) -> Estimates:
+def estimate_means(sums: Floats, counts: Floats | None, clustered: bool) -> Estimates:
     """Each row's mean over items. Its variance is s²/n, or the leave-one-cluster-out jackknife's."""
+    if counts is None:  # one score for each item
+        width, means = sums.shape[1], sums.mean(axis=1)
+        residuals = sums - means[:, None]
+        variances = np.einsum("ij,ij->i", residuals, residuals) / (width * (width - 1))
+        return Estimates(means, variances, np.full(len(sums), width - 1 or np.nan, float))
     n, units = counts.sum(axis=1), np.count_nonzero(counts, axis=1)
     means = sums.sum(axis=1) / n
     residuals = sums - counts * means[:, None]

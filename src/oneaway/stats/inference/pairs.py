@@ -1,90 +1,211 @@
-"""Differences, effect sizes and unadjusted p-values for pairs of models."""
+"""The evidence of each design: means, differences and effect sizes, with their variances."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oneaway.stats.data import Floats, Ints, Scores, Summaries, rounded
-from oneaway.stats.inference.estimates import Estimates, cluster_means, cluster_totals, estimate_means
-from oneaway.stats.inference.permutation import sign_flip_test
+from oneaway.stats.data import Floats, Ints, Plan, Scores, Summaries, rounded
+from oneaway.stats.inference.estimates import (
+    Estimates,
+    cluster_means,
+    cluster_totals,
+    estimate_means,
+    run_noise,
+    run_noise_between,
+)
+from oneaway.stats.inference.evidence import Evidence
+from oneaway.stats.inference.ranks import rank_models
+from oneaway.stats.intervals import wilson
 
 _BLOCK_CELLS = 2**17  # differences held at once: they fit the cache, and memory stays flat
-_BLOCK_PAIRS = 512
-_EXACT_WILCOXON = 13  # scipy enumerates tied ranks up to this many differences
 
 
-@dataclass
-class Contrasts:
-    """One entry for each pair, as first − second. NaN is 'does not apply'."""
+def difference_blocks(
+    scores: Scores, first: Ints, second: Ints
+) -> Iterator[tuple[slice, Floats, Floats | None]]:
+    """For a few pairs at a time: each item's (or cluster's) summed difference, and how many scores it holds.
 
-    differences: Estimates
-    n: Floats  # items that both have
-    cohens_d: Floats
-    rank_biserial: Floats
-    p_values: Floats
-    methods: NDArray[np.object_]
-    intervals: Estimates | None = None  # where they are not built on `differences`
-
-    @classmethod
-    def blank(cls, size: int) -> "Contrasts":
-        means, variances, df, n, cohens_d, rank_biserial, p_values = np.full((7, size), np.nan)
-        return cls(Estimates(means, variances, df), n, cohens_d, rank_biserial, p_values, np.full(size, None))
-
-
-def paired_contrasts(scores: Scores, first: Ints, second: Ints, permute: bool, seed: int) -> Contrasts:
-    """Compare each pair on the items that both have; `permute` adds the permutation test."""
-    values, starts = scores.values, scores.cluster_starts
-    result = Contrasts.blank(len(first))
-    size = int(np.clip(_BLOCK_CELLS // values.shape[1], 1, _BLOCK_PAIRS))
-    for block in (slice(start, start + size) for start in range(0, len(first), size)):
-        sums, counts = cluster_totals(values[first[block]] - values[second[block]], starts)
-        found = estimate_means(sums, counts, clustered=starts is not None)
-        result.differences.means[block] = found.means
-        result.differences.variances[block] = found.variances
-        result.differences.df[block] = found.df
-        result.n[block] = counts.sum(axis=1)
-        magnitudes, negative = _sort_by_magnitude(sums if starts is None else sums / counts.clip(1))
-        result.rank_biserial[block] = _rank_biserial(magnitudes, negative)
-        if permute:
-            if starts is not None:  # a cluster flips as a whole
-                magnitudes = np.sort(np.abs(sums))
-            result.p_values[block], result.methods[block] = sign_flip_test(magnitudes, sums.sum(axis=1), seed)
-
-    means = result.differences.means
-    means[np.abs(means) < 1e-12 * np.sqrt(result.differences.variances)] = 0.0  # rounding error has no sign
-    variances = _variances_on_shared_items(values)
-    result.cohens_d = _standardised(means, (variances[first, second] + variances[second, first]) / 2)
-    return result
-
-
-def _sort_by_magnitude(differences: Floats) -> tuple[Floats, NDArray[np.uint64]]:
-    """Sorted absolute values, and 1 where each was negative.
-
-    Moving the sign to the lowest bit lets a plain sort carry it along, at a quarter of argsort's cost.
+    The counts are None where all are 1.
     """
-    bits = differences.view(np.uint64)
-    keys = np.sort(bits << np.uint64(1) | bits >> np.uint64(63))
-    return (keys >> np.uint64(1)).view(np.float64), keys & np.uint64(1)
+    values, starts = scores.values, scores.cluster_starts
+    size, is_plain = max(_BLOCK_CELLS // values.shape[1], 1), starts is None and not np.isnan(values).any()
+    for block in (slice(start, start + size) for start in range(0, len(first), size)):
+        differences = values[first[block]]
+        differences -= values[second[block]]
+        yield (block, differences, None) if is_plain else (block, *cluster_totals(differences, starts))
 
 
-def _rank_biserial(magnitudes: Floats, negative: NDArray[np.uint64]) -> Floats:
-    """Kerby's (2014) matched-pairs r: the signed ranks' sum over their total, without the zeros."""
-    pairs, width = magnitudes.shape
-    opens_tie = np.ones(magnitudes.shape, dtype=bool)
-    opens_tie[:, 1:] = magnitudes[:, 1:] > magnitudes[:, :-1] * (1 + 1e-9)
-    starts = np.flatnonzero(opens_tie)
-    lengths = np.diff(starts, append=magnitudes.size)
-    ranks = np.repeat(starts + (lengths + 1) / 2, lengths).reshape(pairs, width)
-    sizes = np.count_nonzero(magnitudes, axis=1)
-    ranks -= (np.arange(1, pairs + 1) * width - sizes)[:, None]  # now the least non-zero has rank 1
-    against = np.einsum("ij,ij->i", ranks.clip(0), negative.astype(float))
-    return np.where(sizes > 0, 1 - 4 * against / (sizes * (sizes + 1)), 0.0)
+def paired(scores: Scores, plan: Plan) -> Evidence:
+    """Each pair on the items that both have."""
+    (first, second), starts = plan.pairs(), scores.cluster_starts
+    means, variances, df, n, rank_biserial, higher, lower = np.full((7, len(first)), np.nan)
+    unit = np.nanmax(np.abs(scores.values)) or 1
+    for block, sums, counts in difference_blocks(scores, first, second):
+        each = sums if starts is None or counts is None else sums / counts.clip(1)
+        rank_biserial[block], higher[block], lower[block] = _signed_ranks(each, unit)
+        found = estimate_means(sums, counts, clustered=starts is not None)
+        means[block], variances[block], df[block] = found.means, found.variances, found.df
+        n[block] = sums.shape[1] if counts is None else counts.sum(axis=1)
+    means[np.abs(means) < 1e-12 * np.sqrt(variances)] = 0.0  # rounding error has no sign
+
+    shared = _variances_on_shared_items(scores.values)
+    evidence = _of_scores(
+        scores, plan, "folds" if scores.folds else "paired", Estimates(means, variances, df)
+    )
+    evidence.effects = {
+        "n": n,
+        "cohens_d": _standardised(means, (shared[first, second] + shared[second, first]) / 2),
+        "sd": np.sqrt(variances * (df + 1)),
+        "paired_d": _standardised(means, variances * (df + 1)),
+        "rank_biserial": rank_biserial,
+        "higher": higher,
+        "lower": lower,
+    }
+    evidence.ranking = rank_models(
+        scores.values if starts is None else rounded(cluster_means(scores.values, starts), 13),
+        plan.lower_is_better,
+    )
+    if scores.folds:  # training sets overlap, so the variance is not s²/n (Nadeau and Bengio 2003)
+        evidence.differences.variances *= 1 + n / (scores.folds - 1)
+        evidence.means.variances *= 1 + evidence.counts / (scores.folds - 1)
+    # Bonett and Price (2012): without two imagined disagreements, a rare difference seems too sure.
+    padded = means * n / (n + 2)
+    _use_for_zero_one(
+        evidence, padded, ((n * (variances * (n - 1) + means**2) + 2) / (n + 2) - padded**2) / (n + 2)
+    )
+    return _with_run_noise(evidence)
+
+
+def unpaired(scores: Scores, plan: Plan) -> Evidence:
+    """Each pair on all the scores that each model has."""
+    evidence = _of_scores(scores, plan, "unpaired")
+    _pad_shares(evidence, 1)
+    return _with_run_noise(evidence)
+
+
+def runs(scores: Scores, plan: Plan) -> Evidence:
+    """One score for each separately trained copy. A model trained once borrows its rival's variance."""
+    evidence = _of_scores(scores, plan, "runs")
+    evidence.zero_one[:], evidence.bounds = False, None
+    noise = run_noise_between([row[~np.isnan(row)] for row in scores.values], evidence.first, evidence.second)
+    enough = np.maximum(evidence.counts[evidence.first], evidence.counts[evidence.second]) > 1
+    evidence.differences = Estimates(
+        evidence.differences.means, np.where(enough, noise.variances, np.nan), noise.df
+    )
+    return evidence
+
+
+def summarised(summaries: Summaries, plan: Plan, uses_n: bool) -> Evidence:
+    """Cohen's d needs the spread of single scores, SE·√n, not the standard error itself."""
+    (first, second), counts = plan.pairs(), summaries.counts
+    means = Estimates(
+        summaries.means, summaries.errors**2, np.where(np.isnan(counts) | (not uses_n), np.inf, counts - 1)
+    )
+    design = "shares" if summaries.whole else "summaries"
+    evidence = Evidence(plan, design, summaries, first, second, means, means[first] - means[second], counts)
+    _add_pooled_effects(evidence, means.variances * counts)
+    if summaries.whole:
+        evidence.zero_one = ~np.isnan(counts)
+        low, high = wilson(summaries.means / summaries.whole, counts, plan.alpha)
+        evidence.bounds = low * summaries.whole, high * summaries.whole
+        _pad_shares(evidence, summaries.whole)
+    return evidence
+
+
+def _of_scores(scores: Scores, plan: Plan, design: str, differences: Estimates | None = None) -> Evidence:
+    (first, second), values, starts = plan.pairs(), scores.values, scores.cluster_starts
+    means, counts = (
+        estimate_means(*cluster_totals(values, starts), clustered=starts is not None),
+        (~np.isnan(values)).sum(axis=1).astype(float),
+    )
+    evidence = Evidence(
+        plan, design, scores, first, second, means, differences or means[first] - means[second], counts
+    )
+    if differences is None:
+        _add_pooled_effects(
+            evidence, np.nansum((values - means.means[:, None]) ** 2, axis=1) / (counts - 1).clip(1)
+        )
+    is_independent = starts is None and not scores.run_means and not scores.folds
+    evidence.zero_one = ((values == 0) | (values == 1) | np.isnan(values)).all(axis=1) & is_independent
+    if evidence.zero_one.any():
+        low, high = np.where(
+            evidence.zero_one, wilson(means.means, counts, plan.alpha), means.bounds(plan.alpha)
+        )
+        evidence.bounds = low, high
+    return evidence
+
+
+def _pad_shares(evidence: Evidence, whole: float) -> None:
+    """Agresti and Caffo's (2000) interval, with an imagined right and wrong answer for each model."""
+    shares = (evidence.means.means / whole * evidence.counts + 1) / (evidence.counts + 2)
+    variances, first, second = shares * (1 - shares) / (evidence.counts + 2), evidence.first, evidence.second
+    _use_for_zero_one(
+        evidence, whole * (shares[first] - shares[second]), whole**2 * (variances[first] + variances[second])
+    )
+
+
+def _use_for_zero_one(evidence: Evidence, means: Floats, variances: Floats) -> None:
+    both, plain = evidence.both_zero_one, evidence.differences
+    if both.any():
+        evidence.intervals = Estimates(
+            *np.where(
+                both, [means, variances, np.full(len(both), np.inf)], [plain.means, plain.variances, plain.df]
+            )
+        )
+
+
+def _with_run_noise(evidence: Evidence) -> Evidence:
+    if run_means := evidence.scores.run_means:
+        evidence.within_runs = evidence.means, evidence.differences
+        evidence.differences = evidence.differences.plus(
+            run_noise_between(run_means, evidence.first, evidence.second)
+        )
+        evidence.means = evidence.means.plus(run_noise(run_means))
+    return evidence
+
+
+def _signed_ranks(differences: Floats, unit: float) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+    """Kerby's (2014) rank-biserial r, and how many differences are positive and negative.
+
+    Single precision makes ties of differences that are equal but for rounding. Moving the sign to the
+    lowest bit lets a plain sort carry it along, at a quarter of argsort's cost.
+    """
+    bits = np.multiply(differences, 1 / unit, out=np.empty(differences.shape, np.float32), casting="unsafe")
+    bits += 0  # turns −0 into 0
+    keys: NDArray[Any] = bits.view(np.uint32) << 1
+    keys |= bits.view(np.uint32) >> 31
+    keys.sort()
+    width, negative = keys.shape[1], (keys & 1).astype(np.float32)
+    sizes, lower = (keys > 0).sum(axis=1, dtype=np.int32), negative.sum(axis=1).astype(np.int32)
+    against = (
+        negative @ np.arange(1 - width, 1, dtype=np.float32 if width < 5000 else np.float64)
+    ) + lower.astype(float) * sizes
+    # Among equal magnitudes the negative ones were sorted last, but they share the mean rank.
+    rows, places = np.divmod(np.flatnonzero((keys[:, 1:] ^ keys[:, :-1]) == 1), max(width - 1, 1))
+    if len(rows):
+        positives, negatives = (
+            places + 1 - _first_not_below(keys, rows, keys[rows, places]),
+            _first_not_below(keys, rows, keys[rows, places] + 2) - places - 1,
+        )
+        against -= np.bincount(rows, positives * negatives / 2, len(keys))
+    return np.where(sizes > 0, 1 - 4 * against / (sizes * (sizes + 1.0)), 0.0), sizes - lower, lower
+
+
+def _first_not_below(keys: NDArray[Any], rows: Ints, wanted: NDArray[Any]) -> Ints:
+    """`searchsorted`, with a row of its own for each search."""
+    found = np.empty(len(rows), np.intp)
+    starts = np.flatnonzero(np.diff(rows, prepend=-1)).tolist()
+    for start, end in zip(starts, [*starts[1:], len(rows)], strict=True):
+        found[start:end] = keys[rows[start]].searchsorted(wanted[start:end])
+    return found
 
 
 def _variances_on_shared_items(values: Floats) -> Floats:
     """Entry [a, b] is the variance of model a's scores over the items that b has too."""
-    centred, present = cluster_totals(values - np.nanmedian(values, axis=1, keepdims=True), None)
+    anchors = np.take_along_axis(values, (~np.isnan(values)).argmax(axis=1)[:, None], axis=1)
+    centred, present = cluster_totals(values - anchors, None)
     n = present @ present.T
     variances: Floats = (centred**2 @ present.T - (centred @ present.T) ** 2 / n) / (n - 1)
     return variances
@@ -94,86 +215,9 @@ def _standardised(differences: Floats, variances: Floats) -> Floats:
     return np.where((differences == 0) & (variances >= 0), 0.0, differences / np.sqrt(variances))
 
 
-def independent_contrasts(
-    means: Estimates, variances: Floats, counts: Floats, first: Ints, second: Ints
-) -> Contrasts:
-    """Compare independent means; `variances` are those of single scores."""
-    result = Contrasts.blank(len(first))
-    result.differences = means[first] - means[second]
+def _add_pooled_effects(evidence: Evidence, variances: Floats) -> None:
+    """`variances` are those of single scores."""
+    first, second, counts = evidence.first, evidence.second, evidence.counts
     squares = variances * (counts - 1)
     pooled = (squares[first] + squares[second]) / (counts[first] + counts[second] - 2)
-    result.cohens_d = _standardised(result.differences.means, pooled)
-    return result
-
-
-def unpaired_contrasts(scores: Scores, means: Estimates, first: Ints, second: Ints) -> Contrasts:
-    """Compare each pair on all the scores that each has."""
-    counts = (~np.isnan(scores.values)).sum(axis=1)
-    squares = np.nansum((scores.values - means.means[:, None]) ** 2, axis=1)
-    return independent_contrasts(means, squares / (counts - 1), counts, first, second)
-
-
-def summary_contrasts(summaries: Summaries, means: Estimates, first: Ints, second: Ints) -> Contrasts:
-    """Cohen's d needs the spread of single scores, SE·√n, not the standard error itself."""
-    return independent_contrasts(means, means.variances * summaries.counts, summaries.counts, first, second)
-
-
-def zero_one_intervals(
-    scores: Scores, contrasts: Contrasts, first: Ints, second: Ints, zero_one: NDArray[np.bool_]
-) -> Estimates:
-    """The differences, with imagined extra scores where both models score only 0 or 1.
-
-    Without them, two models that seldom disagree get an interval that is far too narrow. Paired scores
-    follow Bonett and Price (2012), and unpaired ones Agresti and Caffo (2000).
-    """
-    plain, n = contrasts.differences, contrasts.n
-    if np.isnan(n).all():
-        padded = (~np.isnan(scores.values)).sum(axis=1) + 2
-        shares = (np.nansum(scores.values, axis=1) + 1) / padded
-        spreads = shares * (1 - shares) / padded
-        means, variances = shares[first] - shares[second], spreads[first] + spreads[second]
-    else:
-        disagreements = n * (plain.variances * (n - 1) + plain.means**2)
-        means = plain.means * n / (n + 2)
-        variances = ((disagreements + 2) / (n + 2) - means**2) / (n + 2)
-    both = zero_one[first] & zero_one[second]
-    return Estimates(
-        np.where(both, means, plain.means),
-        np.where(both, variances, plain.variances),
-        np.where(both, np.inf, plain.df),
-    )
-
-
-def wilcoxon(scores: Scores, first: Ints, second: Ints) -> Floats:
-    """Wilcoxon's signed-rank test, on cluster means where there are clusters."""
-    from scipy import stats
-
-    p_values = np.ones(len(first))
-    for pair, (a, b) in enumerate(zip(first, second, strict=True)):
-        differences = cluster_means(scores.values[[a]] - scores.values[[b]], scores.cluster_starts)[0]
-        differences = rounded(differences[~np.isnan(differences)], 9)
-        non_zero = differences[differences != 0]
-        if len(non_zero) > _EXACT_WILCOXON:
-            p_values[pair] = stats.wilcoxon(differences).pvalue
-        elif len(non_zero):  # among many zeros scipy would use its normal approximation on these few
-            ranks = stats.rankdata(np.abs(non_zero))
-            total = np.array([np.sign(non_zero) @ ranks])
-            p_values[pair] = sign_flip_test(np.sort(ranks)[None], total, seed=0)[0][0]
-    return p_values
-
-
-def mann_whitney(scores: Scores, first: Ints, second: Ints, shared_only: bool) -> tuple[Floats, Floats]:
-    """P-values of Mann and Whitney's U test, and its rank-biserial r (Cliff's delta)."""
-    from scipy import stats
-
-    p_values, effects = np.full((2, len(first)), np.nan)
-    for pair, models in enumerate(zip(first, second, strict=True)):
-        both = scores.values[list(models)]
-        if shared_only:
-            both[:, np.isnan(both).any(axis=0)] = np.nan
-        x, y = (row[~np.isnan(row)] for row in cluster_means(both, scores.cluster_starts))
-        if len(x) and len(y):
-            u, p_value = stats.mannwhitneyu(x, y)
-            p_values[pair] = 1.0 if np.isnan(p_value) else p_value  # every score is the same
-            effects[pair] = 2 * u / (len(x) * len(y)) - 1
-    return p_values, effects
+    evidence.effects |= {"sd": np.sqrt(pooled), "cohens_d": _standardised(evidence.differences.means, pooled)}

@@ -1,53 +1,82 @@
 """Fisher's paired permutation (sign-flip) test of a mean difference, for many pairs at once.
 
-Under the null hypothesis each difference is as likely to have the other sign, so the p-value depends
-only on the observed sum and the differences' magnitudes. Working on sorted magnitudes makes a pair's
-result independent of the order of the rows and of the other models.
+Under the null hypothesis each difference is as likely to have the other sign.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, ndtr
 
-from oneaway.stats.data import Floats
+from oneaway.stats.data import Floats, Ints, Scores, rounded
+from oneaway.stats.inference.estimates import cluster_totals
+from oneaway.stats.inference.evidence import Evidence, Outcome
+from oneaway.stats.inference.pairs import difference_blocks
+from oneaway.stats.inference.subsets import Subsets, order_by_content
 
 EXACT, RESAMPLED, SADDLEPOINT = "exact", "resampled", "saddlepoint"
-RESAMPLES = 9_999
 MOST_ENUMERATED = 24  # non-zero differences
 TAIL = 0.01  # below this, resampling has under 100 hits to go by, and the saddlepoint is more precise
-_FLIPPED = 512  # each smaller difference holds under 1/512 of the variance, so their sum is normal
 _FINEST_LATTICE = 1_000
+_BLOCK_PAIRS = 2048
+_UNBINNED = 1024  # differences that the saddlepoint takes one by one
+_CACHED_PAIRS = 16
 
 
-def sign_flip_test(magnitudes: Floats, totals: Floats, seed: int) -> tuple[Floats, NDArray[np.object_]]:
-    """Two-sided p-values, and how each was found.
+def permutation_test(evidence: Evidence) -> Outcome:
+    scores, first, second = evidence.scores, evidence.first, evidence.second
+    found = Outcome(
+        np.full(len(first), np.nan), evidence.differences.means, np.full(len(first), EXACT, object)
+    )
+    sizes, totals, norms = np.zeros((3, len(first)))
+    for block, differences, _ in difference_blocks(scores, first, second):
+        totals[block], norms[block] = (
+            differences.sum(axis=1),
+            np.sqrt(np.einsum("ij,ij->i", differences, differences)),
+        )
+        found.p_values[block], sizes[block] = exact_p_values(differences, totals[block], norms[block])
+    if evidence.zero_one.all():
+        return found
 
-    `magnitudes` has a row for each pair: its absolute differences in ascending order, 0 for a gap.
-    `totals` holds each pair's sum of signed differences.
-    """
-    sizes = np.count_nonzero(magnitudes, axis=1)
-    width = max(int(sizes.max()), 1)
-    largest = np.where(sizes > 0, magnitudes[:, -1], 1.0)
-    weights = magnitudes[:, -width:] / largest[:, None]
-    observed, most = np.abs(totals) / largest, weights.sum(axis=1)
-    p_values = np.ones(len(weights))
-    methods = np.full(len(weights), EXACT, dtype=object)
+    resampled, found.low, found.high = _resample(evidence, totals, norms)
+    open_pairs = np.isnan(found.p_values)
+    found.p_values[open_pairs], found.methods[open_pairs] = resampled[open_pairs], RESAMPLED
+    tail = np.flatnonzero(found.p_values < TAIL * open_pairs)
+    if len(tail):
+        parts = [
+            _compressed(differences)
+            for _, differences, _ in difference_blocks(scores, first[tail], second[tail])
+        ]
+        weights, largest, steps = (np.concatenate([part[at] for part in parts]) for at in range(3))
+        threshold = (
+            np.abs(totals[tail]) / largest - steps
+        )  # sums lie two steps apart: a continuity correction
+        found.p_values[tail] = np.maximum(
+            _saddlepoint(weights, parts[0][3], threshold, steps), 2.0 ** (1 - sizes[tail])
+        )
+        found.methods[tail] = SADDLEPOINT
+    return found
 
+
+def exact_p_values(differences: Floats, totals: Floats, norms: Floats) -> tuple[Floats, Ints]:
+    """Two-sided p-values where they can be counted (NaN elsewhere), and each row's non-zero differences."""
+    magnitudes = np.abs(differences)
+    sizes, most, observed = (
+        (differences != 0).sum(axis=1, dtype=np.int32),
+        magnitudes.sum(axis=1),
+        np.abs(totals),
+    )
+    p_values = np.full(len(sizes), np.nan)
     # With one magnitude (0/1 scores: McNemar's test) or one sign, the tail is binomial at any size.
-    binomial = (most >= sizes * (1 - 1e-10)) | (observed >= most * (1 - 1e-12))
-    minority = np.rint((most - observed)[binomial] / 2).clip(0).astype(int)
-    p_values[binomial] = 2 * bdtr(minority, sizes[binomial], 0.5)
+    binomial = (most >= norms * np.sqrt(sizes) * (1 - 1e-13)) | (observed >= most * (1 - 1e-12))
+    minority = np.rint(np.nan_to_num((1 - observed / most) * sizes / 2)).clip(0).astype(int)
+    p_values[binomial] = 2 * bdtr(minority[binomial], sizes[binomial], 0.5)
     for row in np.flatnonzero(~binomial & (sizes <= MOST_ENUMERATED)):
-        p_values[row] = _enumerate(weights[row, -sizes[row] :], observed[row])
-
-    rows = np.flatnonzero(~binomial & (sizes > MOST_ENUMERATED))
-    if len(rows):
-        estimates, in_tail = _estimate(weights[rows], observed[rows], seed)
-        p_values[rows] = np.maximum(estimates, 2.0 ** (1 - sizes[rows]))
-        methods[rows] = np.where(in_tail, SADDLEPOINT, RESAMPLED)
-    return np.minimum(p_values, 1.0), methods
+        own = magnitudes[row, magnitudes[row] > 0]
+        p_values[row] = _enumerate(own / own.max(), observed[row] / own.max())
+    return np.minimum(p_values, 1.0), sizes
 
 
 def _enumerate(weights: Floats, observed: float) -> float:
@@ -62,23 +91,107 @@ def _sign_patterns(length: int) -> Floats:
     return 1.0 - 2.0 * (np.arange(2**length)[:, None] >> np.arange(length) & 1)
 
 
-def _estimate(weights: Floats, observed: Floats, seed: int) -> tuple[Floats, NDArray[np.bool_]]:
-    steps = _lattice_steps(weights)
-    threshold = observed - steps  # sums lie two steps apart, so this is the continuity correction
-    variance = np.einsum("ij,ij->i", weights, weights)
-    p_values = 2 * np.exp(-(threshold.clip(0) ** 2) / (2 * variance))  # Hoeffding's upper bound
-    body = p_values >= TAIL
-    if body.any():
-        p_values[body] = _resample(weights[body], threshold[body], seed)
-    in_tail = p_values < TAIL
-    if in_tail.any():
-        p_values[in_tail] = _saddlepoint(weights[in_tail], threshold[in_tail], steps[in_tail])
-    return p_values, in_tail
+def _resample(evidence: Evidence, totals: Floats, norms: Floats) -> tuple[Floats, Floats, Floats]:
+    """P-values, and the intervals that invert the test: quantiles of the halves' means (Hartigan 1969).
+
+    A bound is NaN where the items are too few to rule out any difference.
+    """
+    scores, plan = evidence.scores, evidence.plan
+    subsets = Subsets.draw(
+        order_by_content(cluster_totals(scores.values, scores.cluster_starts)[0]), plan.seed
+    )
+    rank = int(plan.alpha / 2 * (subsets.count + (not subsets.is_complete)) + 1e-9) - (
+        not subsets.is_complete
+    )
+    unit = np.nanmax(np.abs(scores.values)) or 1
+    hits, low, high = np.full((3, len(totals)), np.nan)
+    for pairs, sums, sizes, slack in _subset_sums(
+        scores, unit, subsets, evidence.first, evidence.second, norms
+    ):
+        total = (totals[pairs, None] / unit).astype(np.float32)
+        hits[pairs] = (np.abs(sums - total / 2) >= np.abs(total) / 2 - slack).sum(axis=1, dtype=np.int16)
+        empty = sizes < 0.5  # such a half rules nothing out, on either side
+        beyond = np.broadcast_to(rank - empty.sum(axis=1), len(sums))
+        sums /= np.where(empty, np.nan, sizes)
+        for own in np.unique(beyond[beyond >= 0]):
+            rows = beyond == own
+            means = sums if rows.all() else sums[rows]
+            for bound, place in ((low, own), (high, subsets.count - 1 - rank)):
+                means.partition(place, axis=1)
+                bound[pairs[rows]] = rounded(means[:, place] * np.float64(unit), 6)
+    return subsets.p_values(hits), low, high
+
+
+Sums = NDArray[np.float32]
+
+
+def _subset_sums(
+    scores: Scores, unit: float, subsets: Subsets, first: Ints, second: Ints, norms: Floats
+) -> Iterator[tuple[Ints, Sums, Sums, Sums]]:
+    """For a few pairs at a time: their differences' sum over each subset, its size, and the rounding error.
+
+    A pair's sums are those of its first model less those of its second, less the items that either lacks.
+    """
+    starts, width = scores.cluster_starts, scores.values.shape[1]
+    centred, present = cluster_totals((scores.values - np.nanmean(scores.values, axis=0)) / unit, None)
+    cluster_of = (
+        np.arange(width) if starts is None else np.searchsorted(starts, np.arange(width), "right") - 1
+    )
+    gapped = np.flatnonzero(~present.all(axis=1))
+    rows = np.vstack([centred, present if len(gapped) else present[:1]])
+    sums, sizes = np.split(
+        subsets.sums(rows if starts is None else np.add.reduceat(rows, starts, axis=1)), [len(centred)]
+    )
+    errors = 5e-7 * np.abs(centred).sum(axis=1)
+    slack = errors[first] + errors[second]
+    is_swamped = (slack > 0.01 * norms / unit) & (norms > 0)  # near copies, far from the other models
+
+    step = _BLOCK_PAIRS if len(gapped) or is_swamped.any() else _CACHED_PAIRS
+    for start in range(0, len(first), step):
+        pairs = np.arange(start, min(start + step, len(first)))
+        a, b = first[pairs], second[pairs]
+        own, own_sizes = sums[a] - sums[b], sizes[a] if len(gapped) else sizes
+        for model in gapped:
+            lacks, ahead, behind = np.flatnonzero(present[model] == 0), b == model, a == model
+            terms = np.vstack(
+                [centred[a[ahead]][:, lacks], present[a[ahead]][:, lacks], centred[b[behind]][:, lacks]]
+            )
+            if len(terms):
+                extra = np.split(subsets.sums(terms, cluster_of[lacks]), [ahead.sum(), 2 * ahead.sum()])
+                own[ahead] -= extra[0]
+                own_sizes[ahead] -= extra[1]
+                own[behind] += extra[2]
+        if len(swamped := np.flatnonzero(is_swamped[pairs])):
+            differences = (
+                np.vstack([part for _, part, _ in difference_blocks(scores, a[swamped], b[swamped])]) / unit
+            )
+            own[swamped], slack[pairs[swamped]] = (
+                subsets.sums(differences),
+                5e-7 * np.abs(differences).sum(axis=1),
+            )
+        yield pairs, own, own_sizes, slack[pairs, None].astype(np.float32)
+
+
+def _compressed(differences: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+    """Magnitudes as shares of the largest, that largest, their lattice's step, and how many each stands for.
+
+    In a long row, neighbours in size are replaced by their root mean square, which keeps the variance.
+    """
+    weights, width = np.abs(differences), differences.shape[1]
+    largest = weights.max(axis=1)
+    weights /= largest[:, None]
+    steps = _lattice_steps(weights[:, : 2 * _UNBINNED])
+    if width <= _UNBINNED:
+        return weights, largest, steps, np.ones(width)
+    starts = np.unique(width - np.geomspace(1, width, _UNBINNED // 2).round().astype(int))
+    times = np.diff(starts, append=width).astype(float)
+    squares = np.add.reduceat(np.square(np.sort(weights.astype(np.float32))), starts, axis=1)
+    return np.sqrt(squares / times), largest, steps, times
 
 
 def _lattice_steps(weights: Floats) -> Floats:
     """Each row's greatest common divisor, by Euclid's algorithm; 0 where the values are continuous."""
-    steps: Floats = weights[np.arange(len(weights)), (weights > 0).argmax(axis=1)]
+    steps: Floats = np.where(weights > 0, weights, 1.0).min(axis=1)
     rows = np.flatnonzero(steps >= 1 / _FINEST_LATTICE)
     while len(rows):
         multiples = weights[rows] / steps[rows, None]
@@ -89,44 +202,20 @@ def _lattice_steps(weights: Floats) -> Floats:
     return np.where(steps >= 1 / _FINEST_LATTICE, steps, 0.0)
 
 
-@lru_cache(maxsize=2)
-def _draws(seed: int, flipped: int) -> NDArray[np.float32]:
-    """A row of normal deviates, then a row of random signs for each flipped difference.
-
-    Asking for fewer rows gives the same first signs, and then the deviates have no weight.
-    """
-    random = np.random.default_rng(seed)
-    draws = (1 - 2 * random.integers(2, size=(1 + flipped, RESAMPLES), dtype=np.int8)).astype(np.float32)
-    draws[0] = random.standard_normal(RESAMPLES)
-    return draws
-
-
-def _resample(weights: Floats, threshold: Floats, seed: int) -> Floats:
-    """Monte Carlo p-values that count the observed sum too (Phipson and Smyth 2010), so never 0."""
-    flipped, rest = weights[:, ::-1][:, :_FLIPPED], weights[:, :-_FLIPPED]
-    terms = np.column_stack([np.linalg.norm(rest, axis=1), flipped]).astype(np.float32)
-    enough = min(-(-flipped.shape[1] // 64) * 64, _FLIPPED)  # rounded up, so that blocks share the cache
-    sums = terms @ _draws(seed, enough)[: terms.shape[1]]
-    reach = (threshold - 1e-6 * flipped.sum(axis=1)).astype(np.float32)  # single precision keeps its ties
-    hits = (np.abs(sums, out=sums) >= reach[:, None]).sum(axis=1, dtype=np.int16)
-    p_values: Floats = (hits + 1.0) / (RESAMPLES + 1)
-    return p_values
-
-
-def _saddlepoint(weights: Floats, threshold: Floats, steps: Floats) -> Floats:
+def _saddlepoint(weights: Floats, times: Floats, threshold: Floats, steps: Floats) -> Floats:
     """The permutation distribution's tail, from its cumulant function K(t) = Σ log cosh(t·weight).
 
     This is Robinson's (1982) approximation in Barndorff-Nielsen's r* form, with Daniels's (1987)
     correction on a lattice. Chernoff's bound caps it where a few large differences make it too high.
     """
-    tilt = threshold / np.einsum("ij,ij->i", weights, weights)
+    tilt = threshold / (weights**2 @ times)
     curvature = np.empty_like(tilt)
     rows = np.arange(len(weights))
     for _ in range(200):  # K' is concave, so Newton's method climbs to the root without overshooting
         active = weights[rows]
         means = active * np.tanh(tilt[rows, None] * active)
-        curvature[rows] = np.einsum("ij,ij->i", active - means, active + means).clip(1e-300)
-        shortfall = (threshold[rows] - means.sum(axis=1)).clip(0)
+        curvature[rows] = (((active - means) * (active + means)) @ times).clip(1e-300)
+        shortfall = (threshold[rows] - means @ times).clip(0)
         step = shortfall / curvature[rows]
         moving = (step > 1e-4 * tilt[rows]) & (shortfall > 1e-13 * threshold[rows])
         rows = rows[moving]
@@ -134,7 +223,7 @@ def _saddlepoint(weights: Floats, threshold: Floats, steps: Floats) -> Floats:
             break
         tilt[rows] += step[moving]
     tilted = tilt[:, None] * weights
-    exponent = tilt * threshold - (tilted + np.log(0.5 + 0.5 * np.exp(-2 * tilted))).sum(axis=1)
+    exponent = tilt * threshold - (tilted + np.log(0.5 + 0.5 * np.exp(-2 * tilted))) @ times
     w = np.sqrt(2 * exponent)
     u = np.divide(np.sinh(tilt * steps), steps, out=tilt.copy(), where=steps > 0) * np.sqrt(curvature)
     p_values: Floats = 2 * np.minimum(ndtr(-w - np.log(u / w) / w), np.exp(-exponent))

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy.special import chdtrc, fdtrc, gammaln
 
 from oneaway.stats.data import Floats, Ints
@@ -62,13 +61,28 @@ class Ranking:
         return math.sqrt(k * (k + 1) / (12 * self.n))
 
 
+def mid_ranks(rows: Floats) -> Floats:
+    """Ranks within each row, from 1 for the least; ties share their mean. scipy.stats is slow to import."""
+    order = np.argsort(rows := np.ascontiguousarray(rows))
+    ordered, opens_tie = np.take_along_axis(rows, order, axis=1), np.ones(rows.shape, bool)
+    opens_tie[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
+    places = np.broadcast_to(np.arange(1.0, rows.shape[1] + 1), rows.shape)
+    if not opens_tie.all():
+        starts = np.flatnonzero(opens_tie)
+        lengths = np.diff(starts, append=rows.size)
+        places = np.repeat(starts % rows.shape[1] + (lengths + 1) / 2, lengths).reshape(rows.shape)
+    ranks = np.empty(rows.shape)
+    np.put_along_axis(ranks, order, places, axis=1)
+    return ranks
+
+
 def rank_models(values: Floats, lower_is_better: bool) -> Ranking | None:
     """Rank the models (rows) on the items (columns) that all have; None if those are fewer than two."""
     complete = values[:, ~np.isnan(values).any(axis=0)]
     k, n = complete.shape
     if n < 2:
         return None
-    ranks = pd.DataFrame(complete).rank(ascending=lower_is_better).to_numpy()
+    ranks = mid_ranks(complete.T if lower_is_better else -complete.T).T
     means = ranks.mean(axis=1)
     ties = np.unique(ranks[:, 0], return_counts=True)[1]
     log_orderings = gammaln(k + 1) - gammaln(ties + 1).sum()

@@ -1,1 +1,1 @@
-"""From files and tables as people have them to `Scores` or `Summaries`."""
+"""From whatever the user has to the canonical table; `reading.read` is the way in."""

@@ -2,151 +2,181 @@
 
 import re
 import unicodedata
-from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from oneaway.stats.data import Floats
-from oneaway.stats.errors import StatsError
+from oneaway.stats.data import Floats, Mask
+from oneaway.stats.errors import StatsError, option
 
-_GAPS = (
-    "",
-    "na",
-    "n/a",
-    "n.a.",
-    "#n/a",
-    "<na>",
-    "nan",
-    "null",
-    "none",
-    "missing",
-    "-",
-    "--",
-    "–",
-    "—",
-    "?",
-    ".",
-)
-_TRUTHS = dict.fromkeys(("true", "yes", "pass", "correct"), "1") | dict.fromkeys(
-    ("false", "no", "fail", "incorrect"), "0"
-)
-_NUMBER = r"[-+]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?|inf|infinity)"
-PLUS_MINUS = r"±|\+/?[-−]|\\pm"
 TEXT = pd.StringDtype("pyarrow")
-_SAMPLED = 200
+_GAPS = re.compile(r"|n/?a|n\.a\.|#n/a|<na>|nan|null|none|missing|n/?r|oom|tbd|[-–—]+|[?./]")
+_TRUTHS = dict.fromkeys(
+    ("true", "yes", "pass", "passed", "correct", "success", "✓", "✅"), "1"
+) | dict.fromkeys(("false", "no", "fail", "failed", "incorrect", "wrong", "failure", "✗", "❌"), "0")
+_PLAIN = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_EITHER = r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}"  # a decimal, or thousands
+_DIGITS = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,3}(?:\.\d{3})+(?:,\d+)?|\d*[.,]\d+|\d+\.?"
+_FIGURE = rf"([-+]?(?:{_DIGITS})(?:e[-+]?\d+)?) ?%?"
+_RANGE = rf"[(\[]?(?:95 ?% ci:? ?)?{_FIGURE} ?(?:[,;/–~-]|to) ?{_FIGURE}[)\]]?"
+_CELL = re.compile(
+    rf"{_FIGURE}(?: ?(?:[(\[]? ?± ?{_FIGURE}[)\]]?|[(\[]? ?(?:[↑↓] ?[-+]?|\([-+])[\d.,]+%?[)\]]?"
+    rf"|(?=[(\[]){_RANGE}|\( ?{_FIGURE} ?\)))?",
+    re.ASCII,
+)
+_DECORATION = re.compile(
+    r"</?[a-z]+>|\[\d+\]|\^\w|\\(?=%)|[*_$€£`†‡§¶★⋆∗•◦°~≈¹²³⁰-⁹ᵃ-ᶻ]|(?<=\d)['’ ](?=\d{3}\b)"
+)
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
-def _parse(cells: "pd.Series[str]") -> tuple[Floats, np.ndarray, np.ndarray]:
-    """Each cell's number, whether it is text instead, and whether it had a % sign."""
-    text = cells.astype(TEXT).fillna("nan")
-    plain = text.str.fullmatch(f"(?:{_NUMBER}|nan)").to_numpy(bool)
-    values, wrong, percent = np.full(len(text), np.nan), np.zeros(len(text), bool), np.zeros(len(text), bool)
-    values[plain] = text[plain].astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
-    if not plain.all():
-        rest = (
-            text[~plain].str.lower().str.replace("−", "-").str.replace(rf"(?:{PLUS_MINUS}).*", "", regex=True)
-        )
-        percent[~plain] = rest.str.contains("%", regex=False).to_numpy(bool)
-        rest = rest.str.replace(r"^[\s*$]+|[\s*$%\\]+$", "", regex=True).replace(_TRUTHS)
-        readable = rest.str.fullmatch(_NUMBER)
-        values[~plain] = (
-            rest.where(readable, "nan").astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
-        )
-        wrong[~plain] = ~(readable | rest.isin(_GAPS)).to_numpy(bool)
-    return values, wrong, percent
+class Figures(NamedTuple):
+    values: Floats  # NaN for a gap or a word
+    spreads: Floats  # what follows ± or stands in brackets, or half of an interval
+    is_interval: Mask
+    is_percent: Mask
+    ends_in_percent: Mask  # so a spread, if there is one, has the sign
+    is_text: Mask
 
 
-def is_text(cells: pd.Series) -> np.ndarray:
-    """Which cells are neither a number nor a gap. As a setting, `none` is a choice and no gap."""
-    text: np.ndarray = _parse(cells)[1] | cells.astype(str).str.lower().isin(["none"]).to_numpy(bool)
-    return text
+def _pieces(cell: str) -> tuple[str | None, ...] | None:
+    """The figure, its spread and its bounds, as text; None for a word."""
+    text = re.sub(r"\+/?-|\\pm", "±", _BLANKS.sub(" ", cell).lower().replace("−", "-"))
+    text = _DECORATION.sub("", text).strip()
+    if _GAPS.fullmatch(text.partition("±")[0].strip()):
+        return None, None, None, None
+    text = re.sub(r" ?± ?(nan|n/a)$", "", re.sub(r"^–(?=\d)", "-", _TRUTHS.get(text, text)))
+    if not (found := _CELL.fullmatch(text)):
+        return None
+    value, spread, low, high, bracketed = found.groups()
+    if low and "," in value and f"({low},{high})" in text:  # 68,4(7,1)
+        return value, f"{low},{high}", None, None
+    return value, spread or bracketed, low, high
 
 
-def is_percent(cells: pd.Series) -> np.ndarray:
-    return _parse(cells)[2]
+def _decimal_mark(figures: set[str], plain: "pd.Series[str]", hint: str | None) -> str:
+    """The marks that are decimal in figures such as 1,300, going by the habit of all the others."""
+    unclear = sorted(figure for figure in figures if re.fullmatch(_EITHER, figure))
+    if not unclear:
+        return ".,"
+    habits = {"."} if plain.str.contains(".", regex=False).any() else set()
+    for marks in (re.sub(r"[^.,]", "", figure) for figure in figures.difference(unclear)):
+        habits |= {"."} if marks[-2:] == ",," else {","} if marks[-2:] == ".." else set(marks[-1:])
+    if habits:
+        return "".join(habits)
+    marks = "".join({figure[-4] for figure in unclear})
+    beside_hundreds = plain.str.fullmatch(r"-?[1-9][0-9]{2}").any() or any(
+        len(own) == 3 and own.isdigit() for own in figures
+    )
+    if marks == "," and beside_hundreds != (hint == ","):
+        return hint or "."
+    if marks == "." and not beside_hundreds:
+        return "."
+    raise StatsError(
+        f"{unclear[0]!r} could be a decimal or thousands; say which mark is the decimal one, with "
+        f"{option('decimal', 'point')} or {option('decimal', 'comma')}."
+    )
 
 
-def numeric_columns(table: pd.DataFrame) -> list[str]:
-    """The columns that hold mostly numbers. A stray word is an error later, not a vanished model."""
-    untyped = [str(name) for name, dtype in table.dtypes.items() if not is_numeric_dtype(dtype)]
-    textual: set[str] = set()
-    for rows in (_SAMPLED, len(table)):  # read on only where the first rows are empty
-        if untyped:
-            values, wrong, _ = _parse(_stacked(table.head(rows)[untyped]))
-            numbers, words = (
-                hits.reshape(len(untyped), -1).sum(axis=1) for hits in (~np.isnan(values), wrong)
-            )
-            textual.update(compress(untyped, words > 2 * numbers))
-            untyped = list(compress(untyped, words + numbers == 0))
-    return [name for name in table.columns if name not in textual]
+def _number(figure: str | None, decimal: str) -> float:
+    if figure is None:
+        return np.nan
+    marks = re.sub(r"[^.,]", "", figure)
+    grouped = marks[-2:] in (",,", "..") or (re.fullmatch(_EITHER, figure) and marks not in decimal)
+    return float(re.sub(r"[.,]" if grouped else r"[.,](?=.*[.,])", "", figure).replace(",", "."))
 
 
-def _stacked(table: pd.DataFrame) -> "pd.Series[str]":
-    """Every cell as text, column by column: one call on them all is far quicker than one on each column."""
-    columns = [cells if cells.dtype == TEXT else cells.astype(TEXT) for _, cells in table.items()]
-    return pd.concat(columns, ignore_index=True)
-
-
-def to_numbers(table: pd.DataFrame, lenient: bool = False) -> Floats:
-    """A row of numbers for each column, with NaN for a gap (and, if `lenient`, for a word).
-
-    `79.3%` is 79.3, as printed; but beside plain fractions it is 0.793.
-    """
-    if all(is_numeric_dtype(dtype) for dtype in table.dtypes):
-        values = table.to_numpy(float, na_value=np.nan, copy=True).T.ravel()
-        wrong = percent = np.zeros(len(values), bool)
+def read_figures(cells: pd.Series, decimal: str | None = ".", hint: str | None = None) -> Figures:
+    """With no `decimal` mark it is worked out, helped by the `hint` that a file's separator gives."""
+    size = len(cells)
+    found = Figures(np.full(size, np.nan), np.full(size, np.nan), *np.zeros((4, size), bool))
+    if is_numeric_dtype(cells.dtype):
+        found.values[:] = cells.to_numpy(float, na_value=np.nan)
     else:
-        values, wrong, percent = _parse(_stacked(table))
-    if (wrong := wrong | (np.abs(values) > 1e100)).any() and not lenient:
-        column, row = divmod(int(wrong.argmax()), len(table))
-        raise StatsError(
-            f"Column {table.columns[column]!r} holds {str(table.iloc[row, column])[:40]!r}, which is not a "
-            "usable number; leave the cell empty if the score is missing."
-        )
-    values[wrong] = np.nan
-    plain = np.abs(values[~percent & ~np.isnan(values)])
-    if percent.any() and len(plain) and 0 < plain.max() <= 1:
-        values[percent] /= 100
-    return np.ascontiguousarray(values.reshape(table.shape[::-1]))
+        text = cells.astype(TEXT).fillna("")
+        plain = text.str.fullmatch(_PLAIN).to_numpy(bool) & ~text.str.fullmatch(_EITHER).to_numpy(bool)
+        found.values[plain] = text[plain].astype("float64[pyarrow]").to_numpy(float)
+        codes, rest = pd.factorize(text[~plain])
+        pieces = [_pieces(cell) for cell in rest.tolist()]
+        figures = {figure for own in pieces for figure in own or () if figure}
+        mark = decimal or _decimal_mark(figures, text[plain], hint)
+        numbers = [[_number(figure, mark) for figure in own or [None] * 4] for own in pieces]
+        values, spreads, lows, highs = np.reshape(numbers, (-1, 4))[codes].T
+        found.values[~plain], found.spreads[~plain] = values, np.fmax(spreads, np.abs(highs - lows) / 2)
+        found.is_interval[~plain] = ~np.isnan(lows)
+        found.is_percent[~plain] = np.asarray(rest.str.match(r"[^±(\[]*?[^±(\[+-][\s\\]*%"), bool)[codes]
+        found.ends_in_percent[~plain] = np.asarray(rest.str.contains(r"%\W*$"), bool)[codes]
+        found.is_text[~plain] = np.array([own is None for own in pieces], bool)[codes]
+    found.is_text[np.abs(found.values) > 1e100] = True
+    found.values[found.is_text] = np.nan
+    return found
+
+
+def half_widths(cells: pd.Series, decimal: str | None, hint: str | None) -> Figures:
+    """Cells that hold only a spread: `1.2`, `± 1.2`, `[80, 84]` or `+1.9/-2.1`."""
+    if is_numeric_dtype(cells.dtype):
+        return read_figures(cells)
+    text = cells.astype(TEXT).str.replace(r"^\s*(±|\+/?-)|[()\[\]]", "", regex=True).str.strip()
+    return read_figures(
+        text.where(~read_figures(text).is_text, "0 [" + text + "]").where(text != "", None), decimal, hint
+    )
+
+
+def in_one_unit(values: Floats, is_percent: Mask) -> Floats:
+    """What to divide each score by: `79.3%` is 79.3, as printed, but beside plain fractions it is 0.793."""
+    marked, plain = (np.abs(values[(np.abs(values) > 0) & (is_percent == own)]) for own in (True, False))
+    if not len(marked) or not len(plain) or plain.min() > 1:
+        return np.ones(len(values))
+    as_printed, as_fractions = (
+        marked.min() / 4 <= np.median(plain) * times <= marked.max() * 4 for times in (1, 100)
+    )
+    if as_printed == (as_fractions and plain.max() <= 1) or (
+        as_printed and plain.min() * 4 < marked.min() <= plain.min() * 400
+    ):
+        raise StatsError("Only some scores have a % sign, so their units are unclear; mark all or none.")
+    return np.where(is_percent & (not as_printed), 100.0, 1.0)
+
+
+def stacked(columns: list[pd.Series]) -> pd.Series:
+    """Column after column: one call on them all is far quicker than one on each."""
+    if all(is_numeric_dtype(column.dtype) for column in columns):
+        return pd.Series(np.concatenate([column.to_numpy(float, na_value=np.nan) for column in columns]))
+    return pd.concat([own if own.dtype == TEXT else own.astype(TEXT) for own in columns], ignore_index=True)
 
 
 def label(cell: object) -> str:
     """A name or id as one line of text, the same whether a file stored 7, 7.0 or "7"."""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return _BLANKS.sub(" ", unicodedata.normalize("NFC", str(cell))).strip()
+    text = str(cell).encode(errors="replace").decode()  # JSON can spell half a character
+    return _BLANKS.sub(" ", unicodedata.normalize("NFC", text)).strip()
 
 
-def _loosely(text: str) -> str:
+def loosely(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
 
 
-def to_codes(cells: pd.Series, ids: bool = True, loose: bool = False) -> tuple[np.ndarray, list[str]]:
-    """A code for each cell (-1 if empty), and the label of each code. `loose` ignores letter case.
-
-    Ids are numbered in sorted order, so that the order of the rows changes nothing; names as they come.
-    """
+def to_labels(cells: pd.Series, ids: bool = True) -> pd.Categorical:
+    """The cells as labels, in the order in which they first come. As an id, "7.0" is "7"."""
     try:
         codes, uniques = pd.factorize(cells)
     except TypeError:  # lists or dictionaries, from JSON
-        codes, uniques = pd.factorize(cells.astype(str))
-    labels = [label(unique) for unique in uniques.tolist()]
+        codes, uniques = pd.factorize(cells.map(str))
+    names = [label(unique) for unique in uniques.tolist()]
     if ids:
-        labels = [text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text for text in labels]
-    spelt = [(_loosely(text) if loose else text) or None for text in labels]
-    merged, distinct = pd.factorize(np.array(spelt, dtype=object), sort=ids)
-    return np.append(merged, -1)[codes], list(distinct)
+        names = [text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text for text in names]
+    merged, kept = pd.factorize(np.array([text or None for text in names], dtype=object))
+    return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(kept, dtype=object))
 
 
 def check_spelling(names: list[str], column: str) -> None:
     """`Instant` among many `instant` may be a slip or a second name; only the user knows."""
     seen: dict[str, str] = {}
     for name in names:
-        if seen.setdefault(_loosely(name), name) != name:
+        if seen.setdefault(loosely(name), name) != name:
             raise StatsError(
-                f"Column {column!r} holds both {seen[_loosely(name)]!r} and {name!r}; spell them alike, or "
+                f"Column {column!r} holds both {seen[loosely(name)]!r} and {name!r}; spell them alike, or "
                 "name them clearly apart."
             )

@@ -1,146 +1,252 @@
-"""The roles of one table's columns, going by their headings, their cells and the options."""
-
-from collections.abc import Iterable, Sequence
+"""What the labels of a bare table mean: which identify an item, a run or a fold, and which get in the way."""
 
 import numpy as np
 import pandas as pd
 
-from oneaway.stats.data import Floats, Ints
-from oneaway.stats.errors import StatsError
-from oneaway.stats.inputs import columns
-from oneaway.stats.inputs.cells import numeric_columns, to_codes, to_numbers
-from oneaway.stats.inputs.columns import Choices, find_name, find_names, with_role
-from oneaway.stats.inputs.observations import Observations, combine_codes
+from oneaway.stats.errors import StatsError, listing, option
+from oneaway.stats.inputs import headings
+from oneaway.stats.inputs.cells import loosely, read_figures
+from oneaway.stats.inputs.options import Options, find_names
+from oneaway.stats.inputs.selection import find_label
+from oneaway.stats.table import Table, codes_of, combine, distinct, in_use
 
-_HEAD = 200
-
-
-def asked_for(choices: Choices, headings: Sequence[str]) -> set[str]:
-    """The headings that --models or --metric names."""
-    models = choices.models.split(",") if isinstance(choices.models, str) else choices.models or []
-    wanted = {str(name).strip().casefold() for name in (*models, choices.metric or "")}
-    return {name for name in headings if name.casefold() in wanted}
+_MANY = 10  # values, for a column of unknown meaning to pass for item ids
 
 
-def score_columns(table: pd.DataFrame, choices: Choices) -> list[str]:
-    """The numeric columns, less ids, counters and the columns that an option gave another role."""
-    headings = list(table.columns)
-    options = (*(choices.item or "").split(","), choices.model_column, choices.runs, choices.cluster)
-    given = {option.strip().casefold() for option in options if option}
-    skipped = columns.never_scores(headings) | {name for name in headings if name.casefold() in given}
-    asked = asked_for(choices, headings)
-    numeric = numeric_columns(table)
-    skipped -= asked | _models_named_like_roles(table, [n for n in numeric if n.casefold() not in given])
-    scored = [name for name in numeric if name not in skipped]
-    doubtful = [name for name in scored if name not in asked and not columns.is_metric(name)]
-    if len(scored) > 1 and doubtful:
-        leading = next(name for name in headings if not columns.is_unnamed(name))
-        ids = _ids_among(table[scored], doubtful, leading)
-        scored = [name for name in scored if name not in ids] or scored
-    return scored
+class _Labels:
+    """The labels that vary; a constant one has no role."""
 
+    def __init__(self, table: Table, options: Options) -> None:
+        self.table, self.height = table, len(table.rows)
+        self.by = [find_label(table, options.by)] if options.by else []
+        self.sizes = {name: distinct([table.labels[name]]) for name in table.roles}
+        self.models = len(table.names("model"))
 
-def _models_named_like_roles(table: pd.DataFrame, numeric: list[str]) -> set[str]:
-    """In `item, baseline, model` the last column holds scores: no item repeats, as in a long table."""
-    doubtful = [
-        name for name in with_role(numeric, (*columns.MODEL, "prompt")) if len(columns.words(name)) == 1
-    ]
-    if not doubtful or any(map(columns.is_metric, numeric)):
-        return set()
-    headings = list(table.columns)
-    ids = columns.item_ids(headings) or with_role(headings, columns.SCOPE + columns.FOLD + columns.RUN)
-    return set() if ids and table[ids].astype(str).duplicated().any() else set(doubtful)
-
-
-def _ids_among(table: pd.DataFrame, doubtful: list[str], leading: str) -> set[str]:
-    """The columns that count 0, 1, 2… evenly, or lead with distinct whole numbers far above the rest."""
-    head = dict(zip(table.columns, np.nan_to_num(to_numbers(table.head(_HEAD), lenient=True)), strict=True))
-    whole = {name for name, values in head.items() if (values % 1 == 0).all() and values.max() > 1}
-    ids = set()
-    for name in whole.intersection(doubtful):
-        values, times = np.unique(to_numbers(table[[name]], lenient=True), return_counts=True)
-        others = [other for other in head if other != name]
-        largest = max(np.abs(head[other]).max() for other in others)
-        if len(values) < 3 or np.ptp(times):
-            continue
-        if values[0] in (0, 1) and (np.diff(values) == 1).all():
-            # Scores of 1, 2, 3… are still scores if they face one other such column, or one that counts too.
-            alike = [other for other in others if other in whole]
-            counting = any(len(set(head[other])) == len(set(head[name])) for other in alike)
-            if not counting and not (alike and (len(others) == 1 or name != leading)):
-                ids.add(name)
-        elif name == leading and len(others) > 1 and times[0] == 1 and values[-1] > 10 * largest:
-            ids.add(name)
-    return ids
-
-
-class Roles:
-    """`scored` are the score columns and `labels` the others. A constant label has no role."""
-
-    def __init__(self, table: pd.DataFrame, scored: list[str], choices: Choices) -> None:
-        self.table, self.scored, self.choices = table, scored, choices
-        self._codes: dict[str, Ints] = {}
-        self.labels = [name for name in table.columns if name not in scored]
-        self.given_items = find_names(choices.item or [], list(table.columns), "column")
-        named_runs = [name for name in self.varying(columns.RUN) if name not in self.given_items]
-        self.run = self.given(choices.runs) or next(iter(named_runs), None)
-        known = {*columns.never_scores(self.labels), self.run}
-        self.unknown = [name for name in self.labels if name not in known]
-        self.ids = [
-            name for name in columns.item_ids(self.labels) if name != self.run and self.distinct(name)
+    def of(self, *roles: str) -> list[str]:
+        return [
+            name
+            for role in roles
+            for name in sorted(self.table.with_role(role), key=headings.precedence)
+            if self.sizes[name] > 1
         ]
 
-    def given(self, name: str | None) -> str | None:
-        return None if name is None else find_name(name, list(self.table.columns), "column")
+    def count(self, *names: str) -> int:
+        """Of the combinations of a model and these labels."""
+        return distinct([self.table.rows["model"], *(self.table.labels[name] for name in (*self.by, *names))])
 
-    def codes(self, name: str) -> Ints:
-        if name not in self._codes:
-            self._codes[name] = to_codes(self.table[name])[0]
-        return self._codes[name]
+    def is_shared(self, name: str) -> bool:
+        """Whether many of its values occur under two models."""
+        return distinct([self.table.rows["model"], self.table.labels[name]]) >= 1.25 * self.sizes[name]
 
-    def distinct(self, *names: str) -> int:
-        """How many different values, or combinations of values, these columns hold."""
-        codes = [self.codes(name) for name in names]
-        return int((combine_codes(codes) if len(codes) > 1 else codes[0]).max()) + 1
+    def codes(self, names: list[str]) -> np.ndarray:
+        """`Iris` and `iris` are one item, unless some model has both."""
+        parts = []
+        for labels in (self.table.labels[name] for name in names):
+            loose = (
+                pd.factorize(
+                    np.array([loosely(str(own)) for own in labels.cat.categories] + [""], dtype=object)
+                )[0]
+                if labels.name != "(row)"
+                else None
+            )
+            merged = codes_of(labels) if loose is None else loose[codes_of(labels)]
+            same = (
+                loose is None
+                or loose.max() + 1 == len(loose)
+                or distinct([self.table.rows["model"], merged])
+                == distinct([self.table.rows["model"], labels])
+            )
+            parts.append(merged if same else codes_of(labels))
+        return combine(parts)
 
-    def ignore_case(self, name: str, within: str) -> None:
-        """Take `Iris` and `iris` for one item, unless some model has both."""
-        strict, count = self.codes(name), self.distinct(name, within)
-        self._codes[name] = to_codes(self.table[name], loose=True)[0]
-        if self.distinct(name, within) < count:
-            self._codes[name] = strict
 
-    def identifying(self, ids: list[str], context: list[str]) -> list[str]:
-        """The likeliest of `ids`, with the task or cluster within which it may start again."""
-        cluster = self.given(self.choices.cluster)
-        best = next((name for name in ids if name != cluster), ids[0])
-        scopes = [name for name in self.varying(columns.SCOPE) if (self.codes(name) >= 0).all()]
-        key = [best, *scopes, *([cluster] if cluster in ids and cluster != best else [])]
-        known = [*key, *context, *self.varying(columns.REPEAT), *filter(None, [self.run])]
-        for name in (name for name in ids if name not in key and not with_role([name], columns.SAMPLE)):
-            if self.distinct(name) < len(self.table) and self.distinct(*known, name) > self.distinct(*known):
-                raise StatsError(
-                    f"{best} repeats, with a different {name}; give --item {best} if those rows sample one "
-                    f"item again, or --item {best},{name} if they are different items."
+def assign_roles(table: Table, options: Options) -> None:
+    """Fill in `task`, `item`, `run` and `fold`, and refuse to average rows that something tells apart."""
+    labels = _Labels(table, options)
+    given = [find_label(table, name) for name in find_names(options.item, [*table.roles, "task"], "column")]
+    tasks, runs, folds, repeats = (
+        [name for name in labels.of(role) if name not in given] for role in ("task", "run", "fold", "repeat")
+    )
+    runs = [name for name in runs if not options.runs or name == find_label(table, options.runs)]
+    items = given or _items(labels, tasks, [*runs, *folds, *repeats], options)
+    samples = [name for name in labels.of("sample") if name not in items]
+    if items:
+        repeats += [name for name in labels.of("step") if name not in items and "epoch" in name.lower()]
+        runs = (
+            runs
+            if labels.count(*tasks, *runs) < labels.count(*tasks, *items)
+            or labels.count(*tasks, *items, *runs) > labels.count(*tasks, *items)
+            else []
+        )
+        repeats, folds = repeats + folds, []
+    elif folds:
+        repeats, runs = repeats + runs, []
+    else:
+        runs, repeats = runs + repeats, []
+    used = [*tasks, *items, *runs, *folds, *repeats, *samples]
+    _check_apart(labels, used, [*tasks, *items])
+
+    for name in (*items[:1], *(() if items else tasks[:1])):
+        if table.labels[name].isna().any():
+            raise StatsError(f"Column {name!r} is empty in a row that has a score; fill it in.")
+    table.rows = table.rows.copy(deep=False)
+    for role, names in {
+        "task": tasks,
+        "item": items and tasks + items,
+        "run": runs,
+        "fold": folds and folds + repeats,
+    }.items():
+        if names:
+            table.rows[role], table.called[role] = (
+                labels.codes(names),
+                (items if role == "item" else names)[0],
+            )
+    if folds:
+        table.folds = options.folds or _folds_in_a_round(table, labels.sizes[folds[0]])
+    table.roles |= dict.fromkeys([*used, *labels.by], "used")
+
+
+def _items(labels: _Labels, tasks: list[str], rest: list[str], options: Options) -> list[str]:
+    """The columns that identify an item. A long table is never paired by order, nor by a saved index."""
+    if labels.count() == labels.height:
+        return []
+    ids, samples = labels.of("item", "line"), labels.of("sample")
+    if (
+        samples
+        and not ids
+        and not (
+            tasks
+            and (labels.sizes[tasks[0]] >= labels.sizes[samples[0]] or headings.words(tasks[0])[-1] == "id")
+        )
+    ):
+        ids = samples  # but beside `task_id`, they number its samples
+    if rest and labels.count(*tasks, *rest) == labels.height:  # then `id` only numbers the rows
+        ids = [
+            name
+            for name in ids
+            if headings.words(name) not in (("id",), ("uid",), ("uuid",))
+            or labels.count(name) < labels.height
+        ]
+    if found := list(filter(labels.is_shared, ids)) or ids[: not (tasks or rest)]:
+        cluster = [
+            name
+            for name in found[len(found) < 2 :]
+            if options.cluster and name == find_label(labels.table, options.cluster)
+        ]
+        return [name for name in found if name not in cluster][:1] + cluster
+    if (tasks or rest) and labels.count(*tasks, *rest, *samples) == labels.height:
+        return []
+    unknown = [
+        name
+        for name in labels.of("", "condition", "about", "index")
+        if labels.is_shared(name) and name not in labels.by
+    ]
+    for name in sorted(unknown, key=lambda name: -labels.sizes[name]):
+        role, is_only = labels.table.roles[name], not (tasks or rest or labels.of("step"))
+        may_be_ids = (
+            role == ""
+            or name.lower() in ("prompt", "idx", "date", "category")
+            or (role == "index" and not in_use(labels.table.labels[name])[0].isdigit())
+        )
+        rows_each = labels.height / labels.count(name, *tasks, *rest)
+        if role == "" and _is_curve(labels, name, bool(rest)):
+            labels.table.roles[name] = "step"
+        elif (
+            may_be_ids
+            and not _is_split(labels, name)
+            and (labels.sizes[name] >= _MANY or is_only)
+            and rows_each <= (1 if labels.of("row") else 4)
+        ):
+            return [name]
+    if labels.of("row") and not rest and not labels.of("step"):
+        scores = labels.table.rows["score"]
+        crossed = any(
+            labels.count(*tasks, name) == labels.height and labels.sizes[name] < _MANY
+            for name in labels.of("", "condition", "section", "about")
+        )
+        is_asked = options.cluster or options.by or options.unpaired
+        if not tasks or not (
+            crossed or (labels.sizes[tasks[0]] > 5 and not is_asked and not scores.isin((0, 1)).all())
+        ):
+            if tasks and not is_asked:
+                labels.table.notes.append(
+                    f"Rows with the same {tasks[0]} count as independent; if they are not, add"
+                    f" {option('cluster', tasks[0])}."
                 )
-        return key
+            return labels.of("row")
+    return []
 
-    def varying(self, role: Sequence[str]) -> list[str]:
-        return [name for name in with_role(self.labels, role) if self.distinct(name) > 1]
 
-    def require(self, names: Iterable[str | None], values: Floats) -> None:
-        """Refuse a score that lacks one of these labels."""
-        for name in filter(None, names):
-            if ((self.codes(name) < 0) & ~np.isnan(values).all(axis=0)).any():
-                raise StatsError(f"Column {name!r} is empty in a row that has a score; fill it in.")
+def _is_curve(labels: _Labels, name: str, has_runs: bool) -> bool:
+    """Numbers under an unknown heading, which every run goes through or which the scores follow."""
+    column = labels.table.labels[name]
+    numbers = read_figures(pd.Series(column.cat.categories, dtype=object)).values
+    if labels.sizes[name] < _MANY or np.isnan(numbers).any():
+        return False
+    if (np.diff(np.sort(numbers)) == 1).all() and labels.of("row"):  # row numbers, in a table sorted by score
+        return False
+    points = pd.DataFrame({"step": numbers[codes_of(column)], "score": labels.table.rows["score"].to_numpy()})
+    trend = points.groupby("step", as_index=False).mean().corr("spearman").to_numpy()[0, 1]
+    return bool(has_runs or abs(trend) > 0.85)
 
-    def observe(self, names: list[str], models: Ints, values: Floats, key: list[str]) -> Observations:
-        """Label the scores. `key` identifies an item; without one, each row is its own."""
-        cluster = self.given(self.choices.cluster)
-        self.require((*key[:1], cluster), values)
-        items = combine_codes([self.codes(name) for name in key]) if key else np.arange(len(self.table))
-        runs = self.codes(self.run) if self.run and self.run not in key else None
-        found = Observations(names, values, models, items, runs, self.codes(cluster) if cluster else None)
-        if key == [self.run]:
-            found.notes.append(f"No column identifies items, so each {self.run} counts as one item.")
-        return found
+
+def _is_split(labels: _Labels, name: str) -> bool:
+    return (
+        labels.table.roles[name] != "ignored"
+        and labels.sizes[name] < 5
+        and any(own.lower().startswith("train") for own in in_use(labels.table.labels[name]))
+        and headings.role_of_values(in_use(labels.table.labels[name])) == "condition"
+    )
+
+
+def _check_apart(labels: _Labels, used: list[str], items: list[str]) -> None:
+    table, repeats = labels.table, labels.count(*used) < labels.height
+    for name in labels.of("step", "condition", "item", "run", "metric", "section", "", "about"):
+        if name in (*used, *labels.by, table.called.get("cluster")) or (
+            table.roles[name] == "metric" and name in table.with_role("metric")[:1]
+        ):
+            continue
+        is_systematic = labels.sizes[name] <= labels.height / 2 or table.roles[name] == "step"
+        apart = repeats and is_systematic and labels.count(*used, name) > labels.count(*used)
+        if table.roles[name] == "condition":
+            apart = apart or _is_split(labels, name) or labels.count(*items, name) > labels.count(*items)
+            pairs = table.labels[name].groupby(table.rows["model"], observed=True).unique()
+            table.settings += [
+                (str(model), f"values of {name}", "", listing(sorted(map(str, own))))
+                for model, own in pairs.items()
+            ]
+        if apart:
+            raise _told_apart(labels, name, items)
+
+
+def _told_apart(labels: _Labels, name: str, items: list[str]) -> StatsError:
+    values, role = in_use(labels.table.labels[name]), labels.table.roles[name]
+    if role == "step":
+        return StatsError(
+            f"Column {name!r} marks a learning curve, whose points cannot be averaged; add"
+            f" {option('where', f'{name}=last')} for each run's last. If they are separate runs or items, add"
+            f" {option('runs', name)} or {option('item', name)}."
+        )
+    items = [own for own in items if own != "(row)"]
+    if role == "item":
+        return StatsError(
+            f"{items[-1]} repeats, with a different {name}; add {option('item', f'{items[-1]},{name}')} if"
+            f" those rows are different items, or {option('ignore', name)} if they sample one item again."
+        )
+    example = next((value for value in values if value.lower().startswith("test")), values[0])
+    return StatsError(
+        f"Column {name!r} tells rows apart ({listing(values, 4)}), so they cannot be averaged; pick one with"
+        f" {option('where', f'{name}={example}')}, compare within each with {option('by', name)}, or add"
+        f" {option('ignore', name)} if it makes no difference."
+    )
+
+
+def _folds_in_a_round(table: Table, numbered: int) -> int:
+    """Fold numbers that run past 10 mostly count on through the repeats."""
+    folds = next((usual for usual in (10, 5, 3) if numbered > 10 and not numbered % usual), numbered)
+    if folds != numbered:
+        table.notes.append(
+            f"The {numbered} folds are taken for repeats of {folds}-fold cross-validation; if they are not,"
+            f" give {option('folds')}."
+        )
+    return folds

@@ -45,7 +45,7 @@ def test_agrees_with_scipy_and_with_a_regression_on_raw_values(runs):
 def test_the_verdict_names_directions_constants_and_confounds(runs):
     result = factors(runs.assign(bits=16, memory=runs["size"] * 2, seed=range(60)), "Accuracy")
     assert (result.constant, result.confounded) == (("bits",), {"memory": ("size",)})
-    assert "rises with size, and falls with prompt = verbose (against plain)" in result.verdict
+    assert "accuracy rises with it, and is best at 8. prompt explains" in result.verdict
     assert "memory is confounded with size" in result.verdict
     assert by_name(result)["memory"].coefficient is None
     assert "seed" not in by_name(result)
@@ -53,7 +53,7 @@ def test_the_verdict_names_directions_constants_and_confounds(runs):
 
 def test_a_near_copy_is_named(runs):
     noisy = runs["size"] + np.random.default_rng(1).normal(0, 0.1, 60)
-    assert "size and memory" in factors(runs.assign(memory=noisy), "accuracy").notes[0]
+    assert "size and memory" in factors(runs.assign(memory=noisy), "accuracy", columns="size,memory").notes[0]
 
 
 def test_gaps_cost_only_the_regression_its_rows(runs):

@@ -1,0 +1,1 @@
+"""Scoring predictions against their true values, for `compare`."""

@@ -1,0 +1,1 @@
+"""`factors`: which settings of a sweep drive its result."""
