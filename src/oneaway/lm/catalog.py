@@ -11,7 +11,7 @@ import numpy as np
 from oneaway.files import digest, digest_bytes, parse_json
 
 # Raise it when 8-bit arithmetic changes, so that cached and stored results are not reused.
-INT8_VERSION = 2
+INT8_VERSION = 3
 
 _SIZE_IN_NAME = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([mb])(?![a-z\d])", re.IGNORECASE)
 _HUB_TIMEOUT = 5

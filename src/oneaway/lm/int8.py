@@ -95,13 +95,27 @@ class Int8Linear(nn.Module):
         # Rotating both sides has multiplied the product by the rotation's size.
         self.steps = steps[:, 0].float() / math.gcd(linear.in_features, _ROTATED_TOGETHER)
         self.zeros = torch.zeros(len(steps), dtype=torch.long)
+        # Takes the inputs' 128 back out. oneDNN could, but would add up the weights on every call.
+        self.offsets = -128 * torch.cat([block[0].sum(1, dtype=torch.int32) for block in blocks]) * self.steps
         self.exact = exact.T.contiguous()
 
     def forward(self, inputs: Tensor) -> Tensor:
         codes, steps, exact = self.rounder(inputs)
         if self.codes.is_mkldnn:
             products: Tensor = torch.ops.onednn.qlinear_pointwise(
-                codes, 1.0, 128, self.codes, self.steps, self.zeros, None, 1.0, 0, steps.dtype, "none", [], ""
+                codes,
+                1.0,
+                0,
+                self.codes,
+                self.steps,
+                self.zeros,
+                self.offsets,
+                1.0,
+                0,
+                steps.dtype,
+                "none",
+                [],
+                "",
             )
         else:
             products = (cpu.widened_product(codes.float() - 128, self.codes) * self.steps).to(steps.dtype)
@@ -125,6 +139,8 @@ def use_int8(model: Any, tokenizer: Any) -> None:
         rounder = _InputRounder(samples.pop(names[0]).float() * importance[:, None], len(names))
         for name in names:
             body.set_submodule(name, Int8Linear(layers.pop(name), rounder))
+    # Tells the packed pass that it may round attention's scores too.
+    model.fast_int8 = cpu.has_native_bfloat16()
 
 
 def _sample_inputs(model: Any, tokenizer: Any, names: list[str]) -> tuple[dict[str, Tensor], Tensor]:

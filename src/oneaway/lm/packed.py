@@ -4,10 +4,10 @@ The nodes run through the unchanged model as one long row, each with its own pos
 differs: a node attends to its ancestors, whether they are in that row or were computed earlier.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -25,14 +25,36 @@ PACKABLE = frozenset(
 )
 
 _ATTENTION = "oneaway_prefix_tree"
-# Nodes in one forward pass. A CPU is fastest when a layer's activations fit in its cache.
-_CPU_PACK, _GPU_PACK = 320, 4096
-# Attention runs on one block of a pack at a time, against that block's ancestors alone.
-_CPU_BLOCK, _GPU_BLOCK = 64, 512
 # A cached prefix is dropped after this many calls that do not use it.
 _MAX_AGE = 12
 
 KeysAndValues = dict[int, tuple[Tensor, Tensor]]  # by layer, each (1, heads, nodes, width)
+
+
+def _fused_attention(query: Tensor, key: Tensor, value: Tensor, sees: Tensor, scale: float) -> Tensor:
+    return scaled_dot_product_attention(
+        query, key, value, sees.to(query.device), scale=scale, enable_gqa=True
+    )
+
+
+def _bfloat16_attention(query: Tensor, key: Tensor, value: Tensor, sees: Tensor, scale: float) -> Tensor:
+    """Twice as fast on a CPU, but its scores are rounded to 16 bits."""
+    heads = key.shape[1]
+    queries = query.reshape(heads, -1, query.shape[-1])  # those of the heads that share keys, end to end
+    hidden = torch.where(sees, 0, -torch.inf).to(query.dtype).repeat(query.shape[1] // heads, 1)
+    weights = torch.baddbmm(hidden, queries, key[0].mT, alpha=scale).softmax(dim=-1)
+    return (weights @ value[0]).view(query.shape)
+
+
+class _Tuning(NamedTuple):
+    pack: int  # nodes in one forward pass; a CPU is fastest when a layer's activations fit in its cache
+    block: int  # nodes that attention runs on at a time, against their own ancestors alone
+    attention: Callable[[Tensor, Tensor, Tensor, Tensor, float], Tensor]
+
+
+_CPU = _Tuning(320, 64, _fused_attention)
+_FAST_INT8 = _Tuning(512, 32, _bfloat16_attention)
+_GPU = _Tuning(4096, 512, _fused_attention)
 
 
 def packable_length(config: Any) -> int:
@@ -53,9 +75,9 @@ class PackedForward:
 
     def __init__(self, model: Any, pack_tokens: int | None = None, kept_tokens: int = 4096) -> None:
         self.model = model
-        on_cpu = model.device.type == "cpu"
-        self.limit = BatchLimit(pack_tokens or (_CPU_PACK if on_cpu else _GPU_PACK))
-        self._block = _CPU_BLOCK if on_cpu else _GPU_BLOCK
+        on_cpu = _FAST_INT8 if getattr(model, "fast_int8", False) else _CPU
+        self._tuning = on_cpu if model.device.type == "cpu" else _GPU
+        self.limit = BatchLimit(pack_tokens or self._tuning.pack)
         self.tokens_computed = 0
         self._kept_tokens = kept_tokens
         self.forget()
@@ -87,7 +109,7 @@ class PackedForward:
                 needed = kept
                 if stop < len(tree):
                     needed = np.unique(np.concatenate([np.arange(tree.known), kept, tree.lineage([stop])]))
-                pack = _Pack(tree, np.arange(start, stop), held, memory, needed[needed < stop], self._block)
+                pack = _Pack(tree, np.arange(start, stop), held, memory, needed[needed < stop], self._tuning)
                 if self.limit.attempt(partial(pack.run, self.model), stop - start):
                     states.append(pack.states)
                     self.tokens_computed += stop - start
@@ -117,8 +139,15 @@ class _Pack:
     states: Tensor
 
     def __init__(
-        self, tree: PrefixTree, nodes: Ints, held: Ints, memory: KeysAndValues, retained: Ints, block: int
+        self,
+        tree: PrefixTree,
+        nodes: Ints,
+        held: Ints,
+        memory: KeysAndValues,
+        retained: Ints,
+        tuning: _Tuning,
     ) -> None:
+        block, self._attention = tuning.block, tuning.attention
         self.tree, self.nodes, self.memory, self.retained = tree, nodes, memory, retained
         self.memory_after: KeysAndValues = {}
         self.end_rows = torch.from_numpy(np.flatnonzero(np.isin(nodes, tree.ends)))
@@ -153,20 +182,15 @@ class _Pack:
         with mlp.register_forward_pre_hook(lambda _, x: x[0][:, rows]), mlp.register_forward_hook(spread):
             yield
 
-    def attend(self, layer: int, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
+    def attend(self, layer: int, query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tensor:
         if layer in self.memory:
             earlier_keys, earlier_values = self.memory[layer]
             key, value = torch.cat([earlier_keys, key], dim=2), torch.cat([earlier_values, value], dim=2)
         self.memory_after[layer] = _take(key, self.retained_slots), _take(value, self.retained_slots)
         outputs = [
-            scaled_dot_product_attention(
-                query[:, :, rows],
-                _take(key, slots),
-                _take(value, slots),
-                attn_mask=sees.to(query.device),
-                scale=scale,
-                enable_gqa=True,
-            ).transpose(1, 2)
+            self._attention(query[:, :, rows], _take(key, slots), _take(value, slots), sees, scale).transpose(
+                1, 2
+            )
             for rows, slots, sees in self.blocks
         ]
         return torch.cat(outputs, dim=1)
@@ -184,7 +208,7 @@ def _take(states: Tensor, slots: Tensor | None) -> Tensor:
 def _attention(
     module: Any, query: Tensor, key: Tensor, value: Tensor, mask: None, *, pack: _Pack, **settings: Any
 ) -> tuple[Tensor, None]:
-    return pack.attend(module.layer_idx, query, key, value, settings.get("scaling")), None
+    return pack.attend(module.layer_idx, query, key, value, settings["scaling"]), None
 
 
 AttentionInterface.register(_ATTENTION, _attention)
