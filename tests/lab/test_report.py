@@ -174,7 +174,17 @@ def test_the_setting_that_matters_is_found(store, make_puzzles, save, make_run):
         save(make_run(size=size, shots=shots, prompt=prompt), puzzles, [4] * wins + [0] * (12 - wins))
     (effects,) = findings(store).setting_effects
     assert (effects.runs, effects.puzzles, set(effects.factors.constant)) == (12, 12, {"family", "bits"})
-    assert [term.name for term in effects.factors.terms if term.significant] == ["size"]
+    assert [term.name for term in effects.factors.terms if term.significant] == ["size (B)"]
+
+
+def test_an_option_counts_as_a_setting_even_where_its_value_is_left_unstated(
+    store, make_puzzles, save, make_run
+):
+    for shots, local in product(range(4), ({}, {"search": "local"})):
+        wins = 6 * bool(local) + (shots + bool(local)) % 2
+        save(make_run(shots=shots, **local), make_puzzles(8), [4] * wins + [0] * (8 - wins))
+    (effects,) = findings(store).setting_effects
+    assert [(s.name, s.best) for s in effects.factors.settings if s.significant] == [("search", "local")]
 
 
 def test_colours_knowledge_types_and_calibration(store, make_puzzles, save, make_run):

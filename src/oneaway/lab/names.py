@@ -11,8 +11,8 @@ from oneaway.puzzle.board import printable
 
 _WORDING = {"prompt": "{}", "shots": "{}-shot", "bits": "{}-bit", "decoding": "{}", "play": "no play"}
 
-# These options are left out of a run's settings for one of their values: true, exact and free.
-_UNSTATED = ("play", "search", "decoding")
+# A run's settings leave these options out when they have this value, though they do apply.
+UNSTATED = {"play": "True", "search": "exact", "decoding": "free"}
 
 
 def plain_name(text: str) -> str:
@@ -43,7 +43,7 @@ def option_names(runs: Sequence[Run]) -> list[str]:
 
 def varies(name: str, runs: Sequence[Run]) -> bool:
     """Whether the option differs among the runs that it applies to."""
-    return len({shown_value(run, name) for run in runs} - (set() if name in _UNSTATED else {None})) > 1
+    return len({shown_value(run, name) for run in runs} - (set() if name in UNSTATED else {None})) > 1
 
 
 def _name(run: Run, varying: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from oneaway import stats
-from oneaway.lab.names import option_names, shown_value, varies
+from oneaway.lab.names import UNSTATED, option_names, shown_value, varies
 from oneaway.lab.report.comparisons import Cohort, cohorts
 from oneaway.lab.report.scores import Entry
 
@@ -30,16 +30,22 @@ def _table(cohort: Cohort, metric: str) -> pd.DataFrame:
     facts = {run.settings["model"]: run.model_facts for run in runs}
     table = pd.DataFrame(
         {
-            "size": [facts[run.settings["model"]].get("parameters") or np.nan for run in runs],
+            "size (B)": [
+                round((facts[run.settings["model"]].get("parameters") or np.nan) / 1e9, 3) for run in runs
+            ],
             "family": [facts[run.settings["model"]].get("family") for run in runs],
             metric: [entry.scores[metric][cohort.shared].mean() for entry in cohort.entries],
         }
     )
     for name in option_names(runs):
-        if name in _ALWAYS or (varies(name, runs) and all(name in run.settings for run in runs)):
+        if name in _ALWAYS or (
+            varies(name, runs) and all(name in run.settings or name in UNSTATED for run in runs)
+        ):
             values = [run.settings.get(name) for run in runs]
             numeric = any(type(value) in (int, float) for value in values)
-            table[name] = values if numeric else [shown_value(run, name) for run in runs]
+            table[name] = (
+                values if numeric else [shown_value(run, name) or UNSTATED.get(name) for run in runs]
+            )
     return table.dropna(axis="columns", how="all")
 
 
