@@ -60,7 +60,7 @@ def test_its_options_are_flags(oneaway):
     flags = ["--solver", "same-length", "--sharpness", "2", "--no-longest-first", "--search", "local"]
     groups = json.loads(oneaway("solve", *cards, *flags, "--json").stdout)["groups"]
     assert ["ax", "it", "ox", "up"] in [group["words"] for group in groups]
-    assert "How much length counts. For same-length." in oneaway("eval", "--help").stdout
+    assert "How much length counts. Default: 1.0." in oneaway("eval", "--help").stdout
 
 
 def test_a_broken_one_says_why_and_none_replaces_a_built_in_one(oneaway):

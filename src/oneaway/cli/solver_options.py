@@ -59,12 +59,15 @@ def _option_name(flag: str) -> str:
 
 
 def _every_flag() -> dict[str, inspect.Parameter]:
+    """For help, which has a panel for each set of solvers that share options."""
     by_solver = options_by_solver()
-    flags = {"solver": _flag("solver", str, f"One of {', '.join(solver_names())}.", DEFAULT_SOLVER)}
+    flags = {
+        "solver": _flag("solver", str, f"One of {', '.join(solver_names())}. Default: {DEFAULT_SOLVER}.")
+    }
     for options in by_solver.values():
         for name, option in options.items():
-            owners = [solver for solver, its_options in by_solver.items() if name in its_options]
-            flags.setdefault(name, _described(option, owners))
+            owners = ", ".join(solver for solver, its_options in by_solver.items() if name in its_options)
+            flags.setdefault(name, _flag(name, option.kind, _help(option), panel=f"For {owners}"))
     return flags
 
 
@@ -81,16 +84,15 @@ def _flags_in_use(arguments: Sequence[str], taken: set[str]) -> dict[str, inspec
     return {"solver": _flag("solver", str)} | {name: _flag(name, o.kind) for name, o in options.items()}
 
 
-def _described(option: Option, owners: Sequence[str]) -> inspect.Parameter:
+def _help(option: Option) -> str:
     choices = f" One of {', '.join(map(str, option.choices))}." if option.choices else ""
-    return _flag(option.name, option.kind, f"{option.help}{choices} For {', '.join(owners)}.", option.default)
+    default = "" if option.default is None else f" Default: {option.default}."
+    return f"{option.help}{choices}{default}".replace("[", r"\[")  # or it would be read as markup
 
 
-def _flag(name: str, kind: type, help: str = "", default: object = None) -> inspect.Parameter:
+def _flag(name: str, kind: type, help: str = "", panel: str = "Solver") -> inspect.Parameter:
     """Its value is None unless it is given."""
-    flag = typer.Option(
-        help=help, show_default=default is not None and str(default), rich_help_panel="Solver"
-    )
+    flag = typer.Option(help=help, show_default=False, rich_help_panel=panel)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, flag]
     )

@@ -115,7 +115,7 @@ def _expand(
 def _grid(document: dict[str, Any], folder: Path) -> Grid:
     run_keys = _run_keys()
     study = _known(document, _STUDY_KEYS, run_keys, "under a [[runs]] line")
-    if not isinstance(study.get("puzzles"), str):
+    if not (isinstance(study.get("puzzles"), str) and study["puzzles"].strip()):
         raise InputError('It must name its puzzles, as in puzzles = "puzzles.json", "archive" or "samples".')
     tables = study.get("runs")
     if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):

@@ -18,8 +18,8 @@ ARCHIVE, SAMPLES = "archive", "samples"
 def load_puzzles(source: str, folder: Path = Path()) -> PuzzleSet:
     """A puzzle file in `folder`, or, where no file has that name, the `archive` or the `samples`."""
     path = folder / Path(source).expanduser()
-    if source in (ARCHIVE, SAMPLES) and not path.is_file():
-        return fetch_archive() if source == ARCHIVE else read_puzzles(SAMPLES_FILE)
+    if source.lower() in (ARCHIVE, SAMPLES) and not path.is_file():
+        return fetch_archive() if source.lower() == ARCHIVE else read_puzzles(SAMPLES_FILE)
     return read_puzzles(path)
 
 
@@ -34,9 +34,9 @@ class Selection:
 
     def __post_init__(self) -> None:
         if self.first and self.last and self.first > self.last:
-            raise InputError(f"The dates run backwards, from {self.first} to {self.last}.")
+            raise InputError(f"The dates are backwards: {self.first} is after {self.last}.")
         if self.sample is not None and self.sample < 1:
-            raise InputError(f"A sample has at least one puzzle, not {self.sample}.")
+            raise InputError(f"A sample needs at least one puzzle, not {self.sample}.")
         if not 0 <= self.seed < 2**63:
             raise InputError(f"The seed must be from 0 to 2**63 - 1, not {self.seed}.")
 

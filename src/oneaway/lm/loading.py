@@ -56,7 +56,9 @@ def load_model(
         raise _explained(name, error) from error
     model, report = loaded
     if report["missing_keys"]:  # transformers would fill them with random numbers
-        raise InputError(f"{name} is not a whole language model: it lacks {min(report['missing_keys'])}.")
+        raise InputError(
+            f"{name} is not a whole language model: its weights lack {min(report['missing_keys'])}."
+        )
     places = {str(place) for place in (getattr(model, "hf_device_map", None) or {}).values()}
     if "disk" in places or ("cpu" in places and len(places) > 1):
         slow_place = "disk" if "disk" in places else "main memory"

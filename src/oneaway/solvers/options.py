@@ -131,13 +131,13 @@ class SearchOptions(SeedOptions):
         "exact", "How to find the best partition.", choices=("exact", "local"), after_judging=True
     )
     strategy: str = option(
-        "greedy", "Local search: its method.", choices=("greedy", "random", "annealing"), **_OF_LOCAL_SEARCH
+        "greedy", "How local search moves.", choices=("greedy", "random", "annealing"), **_OF_LOCAL_SEARCH
     )
     beam: int = option(
-        10, "Local search: partitions kept at a time (k).", within=(1, 1000), **_OF_LOCAL_SEARCH
+        10, "Partitions that local search keeps at a time (k).", within=(1, 1000), **_OF_LOCAL_SEARCH
     )
     patience: int = option(
-        0, "Local search: more rounds to try after one with no gain.", within=(0, 1000), **_OF_LOCAL_SEARCH
+        0, "More rounds of local search after one with no gain.", within=(0, 1000), **_OF_LOCAL_SEARCH
     )
 
     def local_search_settings(self) -> dict[str, str | int]:

@@ -57,7 +57,10 @@ _WRITER_QUESTION = f"Sort these words into groups of four: {CARDS}"
 
 class PromptOptions(SeedOptions, ChatModelOptions):
     prompt: str = option(
-        "default", f"{', '.join(PROMPT_NAMES)}, or a text file of your own.", path=True, names=PROMPT_NAMES
+        "default",
+        f"One of {', '.join(PROMPT_NAMES)}, or a text file of your own.",
+        path=True,
+        names=PROMPT_NAMES,
     )
     shots: int = option(3, "Worked examples shown before the question.", within=(0, 100))
     examples: str | None = option(
