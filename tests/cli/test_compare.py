@@ -79,3 +79,20 @@ def test_bad_input_exits_2_with_one_line(cli, scores, options, message):
     code, out, err = cli("compare", scores, *options)
     assert (code, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_messages_and_notes_name_flags(cli, tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "model,item,data split,acc\n"
+        + "".join(f"{m},{i},{s},0.{i}\n" for m in "ab" for i in "12" for s in ("train", "test"))
+    )
+    assert "--where 'data split=test'" in cli("compare", tmp_path / "t.csv").err
+    assert "(--test t)" in " ".join(
+        cli("compare", tmp_path / "t.csv", "--where", "data split=test").out.split()
+    )
+
+
+def test_a_plot_never_replaces_an_input(cli, tmp_path):
+    (tmp_path / "scores.svg").write_text(SCORES)
+    assert cli("compare", tmp_path / "scores.svg", "--plot", tmp_path / "scores.svg").code == 2
+    assert (tmp_path / "scores.svg").read_text() == SCORES

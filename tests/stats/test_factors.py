@@ -99,3 +99,103 @@ def test_too_few_rows_leave_only_correlations(runs):
 def test_unusable_tables_are_refused(runs, change, message):
     with pytest.raises(StatsError, match=message):
         factors(runs.assign(**change), "accuracy")
+
+
+@pytest.fixture
+def search():
+    """A random search in which the loss is lowest at a learning rate of 0.001, and dropout does nothing."""
+    random = np.random.default_rng(0)
+    rates, dropout = 10 ** random.uniform(-5, -1, 80), random.uniform(0, 0.5, 80)
+    return rates, dropout, (np.log10(rates) + 3) ** 2 + random.normal(0, 0.1, 80)
+
+
+def test_shares_are_those_of_an_analysis_of_variance(runs):
+    from statsmodels.formula.api import ols
+    from statsmodels.stats.anova import anova_lm
+
+    expected = anova_lm(ols("accuracy ~ C(size) + C(shots) + C(prompt)", runs).fit(), typ=2)
+    for effect in factors(runs, "accuracy").settings:
+        row = expected.loc[f"C({effect.name})"]
+        assert (effect.share, effect.p_value) == approx(
+            (row["sum_sq"] / runs["accuracy"].var() / 59, row["PR(>F)"])
+        )
+
+
+def exports(rates, dropout, loss):
+    times = np.linspace(31.234, 99.876, 80)
+    return {
+        "Optuna": {
+            "number": range(80),
+            "value": loss,
+            "datetime_start": "2025-01-01",
+            "duration": times,
+            "params_lr": rates,
+            "params_dropout": dropout,
+            "state": "COMPLETE",
+        },
+        "W&B": {
+            "Name": [f"sweep-{at}" for at in range(80)],
+            "State": "finished",
+            "Runtime": times.round(),
+            "lr": rates,
+            "dropout": dropout,
+            "_step": 99,
+            "train/loss": loss / 2,
+            "grad_norm": loss * 3.1,
+            "val/acc": 1 / (1 + loss),
+            "value": loss,
+        },
+        "scikit-learn": {
+            "mean_fit_time": times,
+            "param_lr": rates,
+            "param_dropout": dropout,
+            "split0_test_score": loss + 0.1,
+            "value": loss,
+            "rank_test_score": stats.rankdata(loss),
+        },
+    }
+
+
+@pytest.mark.parametrize("tool", ["Optuna", "W&B", "scikit-learn"])
+def test_a_dip_on_a_log_scale_is_found_in_each_export(search, tool):
+    result = factors(
+        pd.DataFrame(exports(*search)[tool]),
+        "value",
+        lower_is_better=True,
+        ignore="grad_norm" if tool == "W&B" else None,
+    )
+    rate, dropout = result.settings
+    assert (rate.name[-2:], rate.scale, rate.shape, rate.share > 0.9, dropout.significant) == (
+        "lr",
+        "log",
+        "dips",
+        True,
+        False,
+    )
+    assert rate.best == approx(0.001, rel=0.3)
+    assert result.plot().axes[0].get_xscale() == "log"
+
+
+def test_a_column_that_may_be_a_result_is_asked_about(search):
+    with pytest.raises(StatsError, match=r'grad_norm.*`ignore="grad_norm"`'):
+        factors(pd.DataFrame(exports(*search)["W&B"]), "value")
+
+
+def test_unfinished_runs_are_left_out_and_named(search):
+    table = pd.DataFrame(exports(*search)["Optuna"]).assign(state=["PRUNED"] * 5 + ["COMPLETE"] * 75)
+    result = factors(table, "value")
+    assert (result.n, "5 runs that did not finish" in result.read_as) == (75, True)
+
+
+def test_a_learning_curve_is_asked_about(runs):
+    grid = runs.assign(seed=range(60))
+    curves = pd.concat([grid.assign(epoch=1, accuracy=0.1), grid.assign(epoch=2)])
+    with pytest.raises(StatsError, match="learning curve"):
+        factors(curves, "accuracy")
+    assert factors(curves, "accuracy", where="epoch=last").settings == factors(runs, "accuracy").settings
+
+
+def test_settings_that_matter_only_together_are_named():
+    a, b = np.tile([0, 0, 1, 1], 5), np.tile([0, 1, 0, 1], 5)
+    result = factors({"warmup": a, "clip": b, "accuracy": (a ^ b) + np.linspace(0, 0.01, 20)}, "accuracy")
+    assert result.interaction == ("warmup", "clip", approx(1, abs=0.01))

@@ -79,6 +79,7 @@ def conclude(family: list[Tested]) -> list[Findings]:
     """One correction covers every pair of every comparison."""
     p_values = np.concatenate([own.outcome.p_values for own in family])
     adjusted = holm(p_values) if len(family) > 1 or family[0].test.needs_holm else p_values
+    adjusted[p_values <= SMALLEST_P] = SMALLEST_P
     size, alpha = int((~np.isnan(p_values)).sum()), family[0].evidence.plan.alpha
     level = alpha / max(int((adjusted > alpha).sum()), 1)  # that Holm's next step would need
     parts = np.split(adjusted, np.cumsum([len(own.outcome.p_values) for own in family])[:-1])
@@ -134,6 +135,8 @@ def _findings(found: Tested, adjusted: Floats, family_size: int, level: float) -
 def _optional(values: Any, kind: type = float) -> list[Any]:
     """As Python's numbers, with None for NaN and infinity."""
     known = np.isfinite(values)
+    if known.all() or not known.any():
+        return values.astype(kind).tolist() if known.all() else [None] * len(values)
     return list(np.where(known, np.where(known, values, 0).astype(kind).astype(object), None).tolist())  # type: ignore[call-overload]
 
 

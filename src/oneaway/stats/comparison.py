@@ -138,7 +138,7 @@ def compare(  # type: ignore[misc]
             found = compare_by(rows, choices, plan, chosen, average)
             caveats = (*found.overall.caveats, *unlike_settings(table))
             how = (
-                f"{counted(len(found.by), 'task')}{f' ({found.column})' * (found.column != 'task')}, with"
+                f"{counted(len(found.by), 'task')}{f' ({found.column})' * (found.column != 'task')}:"
                 f" {found.read_as}"
             )
             found = replace(

@@ -40,6 +40,7 @@ class Rows:
 
     table: Table
     columns: dict[str, Any]
+    labels: dict[str, Any]  # of the codes of the columns that have names
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -47,11 +48,9 @@ class Rows:
             str(name): codes_of(own) if name in _LABELS else own.to_numpy()
             for name, own in table.rows.items()
         }
-        return cls(
-            table,
-            columns
-            | {"score": rounded(table.rows["score"].to_numpy(), 13), "place": np.arange(len(table.rows))},
-        )
+        columns |= {"score": rounded(table.rows["score"].to_numpy(), 13), "place": np.arange(len(table.rows))}
+        named = (own for _, own in table.rows.items() if own.dtype == "category")
+        return cls(table, columns, {str(own.name): own.cat.categories.to_numpy(object) for own in named})
 
     def take(self, rows: Any) -> Self:
         return replace(self, columns={name: own[rows] for name, own in self.columns.items()})
@@ -63,12 +62,8 @@ class Rows:
         return name in self.columns and bool(len(self[name])) and bool((self[name] != self[name][0]).any())
 
     def names(self, column: str) -> list[str]:
-        return [
-            str(name)
-            for name in self.table.rows[column].cat.categories[
-                np.flatnonzero(np.bincount(self[column] + 1)[1:])
-            ]
-        ]
+        """The labels in use, in the input's order."""
+        return list(self.labels[column][np.flatnonzero(np.bincount(self[column] + 1)[1:])])
 
 
 @dataclass
@@ -144,7 +139,7 @@ def sample_of(rows: Rows, choices: Choices) -> Sample:
         sample.how += f" of {scores.folds}-fold cross-validation"
     elif choices.unpaired:
         sample.design, sample.how = "unpaired", "unpaired scores"
-    if rows.varies("task") and key == "item":
+    if rows.varies("task") and key == "item" and items.max() > len(np.unique(rows["task"])):
         sample.how += (
             f" pooled from {counted(len(np.unique(rows['task'])), 'task')}, so that larger tasks count for"
             " more"
@@ -360,7 +355,7 @@ def _whole_of_shares(rows: Rows, n: Floats, sample: Sample) -> float:
 
 
 def _standard_errors(rows: Rows, spreads: Floats, n: Floats, sample: Sample, choices: Choices) -> Floats:
-    given, names = ~np.isnan(spreads), np.array(rows.table.rows["model"].cat.categories)[rows["model"]]
+    given, names = ~np.isnan(spreads), rows.labels["model"][rows["model"]]
     if not given.any():
         sample.how = "one score each"
         return spreads

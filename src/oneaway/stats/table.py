@@ -86,21 +86,28 @@ def in_use(column: pd.Series) -> list[str]:
     return list(column.cat.categories[counts[1:] > 0])
 
 
-def combine(columns: Iterable[pd.Series | Ints]) -> Ints:
-    """One code, from 0 up without gaps, for each combination of labels that occurs."""
-    combined: Any = 0
+def _joined(columns: Iterable[pd.Series | Ints]) -> Ints:
+    """Whole numbers that are equal where all the labels are, and stay small enough to count."""
+    joined, size = None, 1
     for column in columns:
         part = (codes_of(column) if isinstance(column, pd.Series) else column) + 1
-        combined = combined * (part.max(initial=0) + 1) + part
-        if combined.max(initial=0) < 4 * len(part):  # counting is quicker than hashing
-            combined = (np.cumsum(np.bincount(combined) > 0) - 1)[combined]
-        else:
-            combined = pd.factorize(combined)[0]
-    return np.asarray(combined)
+        width = int(part.max(initial=0)) + 1
+        joined, size = part if joined is None else joined * width + part, size * width
+        if size > 4 * len(joined):
+            joined, uniques = pd.factorize(joined, sort=True)
+            size = len(uniques)
+    return np.zeros(1, np.intp) if joined is None else joined
+
+
+def combine(columns: Iterable[pd.Series | Ints]) -> Ints:
+    """One code, from 0 up without gaps, for each combination of labels that occurs."""
+    joined = _joined(columns)
+    codes: Ints = (np.cumsum(np.bincount(joined) > 0) - 1)[joined]
+    return codes
 
 
 def distinct(columns: Iterable[pd.Series | Ints]) -> int:
-    return int(combine(columns).max(initial=-1)) + 1
+    return int(np.count_nonzero(np.bincount(_joined(columns))))
 
 
 def in_order(values: Any) -> pd.Categorical:

@@ -72,3 +72,37 @@ def test_resampling_follows_the_seed():
         == sign_flip(differences).p_value
         != sign_flip(differences, seed=1).p_value
     )
+
+
+@pytest.mark.parametrize("items", [7, 12, 20, 200])
+def test_the_interval_holds_the_differences_that_the_test_does_not_reject(items):
+    differences = np.random.default_rng(items).exponential(size=items)
+    pair = sign_flip(differences)
+    step = 0.03 * (pair.high - pair.low)
+    shifts = (pair.low - step, pair.low + step, pair.high - step, pair.high + step)
+    assert [sign_flip(differences - shift).significant for shift in shifts] == [True, False, False, True]
+
+
+def test_one_huge_item_leaves_the_test_and_the_interval_agreeing():
+    result = compare(
+        {"game": list("abcdefghij"), "new": [*range(11, 100, 11), 1e5], "old": [*range(10, 100, 10), 1e3]}
+    )
+    assert (result.pairs[0].significant, result.pairs[0].low > 0) == (True, True)
+    assert "decided by 1 item on a much larger scale than the rest (j)" in result.verdict
+
+
+@pytest.mark.parametrize("cluster", [None, "passage"])
+def test_gaps_and_far_off_models_change_a_pair_only_by_resampling_error(random_scores, cluster):
+    table = random_scores(300, 3, step=0.1).assign(passage=np.arange(300) // 2)
+    table.loc[:59, "m0"] = table.loc[50:120, "m1"] = np.nan
+    alone = compare(table.dropna(), models="m0,m1", cluster=cluster).pairs[0]
+    for far in (1, 1e9):
+        among = compare(table.assign(m2=table["m2"] * far), models="m0,m1,m2", cluster=cluster).pairs[0]
+        assert (among.p_value, among.low, among.high) == approx(
+            (alone.p_value, alone.low, alone.high), abs=0.02
+        )
+
+
+def test_long_rows_are_binned_without_moving_the_tail():
+    differences = np.random.default_rng(0).integers(1, 20, 3000) * np.tile([1] * 11 + [-1] * 9, 150)
+    assert sign_flip(differences).p_value == approx(exact_on_integers(differences), rel=0.02, abs=0)

@@ -1,4 +1,5 @@
 import json
+import math
 import sys
 
 import pytest
@@ -159,3 +160,94 @@ def test_real_lm_eval_files(reference, tmp_path, pattern, metric, expected):
 
     copy.write_bytes(original.read_bytes())
     assert list(means(compare([original, copy], metric=metric)).values()) == [expected] * 2
+
+
+def write_samples(folder, model, values, metric="acc", hashes="h", **results):
+    (folder / model).mkdir()
+    rows = [
+        {"doc_id": at, "doc_hash": f"{hashes}{at}", "metrics": [metric], metric: own}
+        for at, own in enumerate(values)
+    ]
+    (folder / model / f"samples_quiz_{TIME}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    results = {"model_name": model, "results": {"quiz": {f"{metric},none": 1}}, **results}
+    (folder / model / f"results_{TIME}.json").write_text(json.dumps(results))
+
+
+@pytest.mark.parametrize(
+    ("metric", "good", "bad", "expected"),
+    [
+        ("perplexity", [-1.0, -2.0], [-3.0, -4.0], math.exp(1.5)),
+        ("word_perplexity", [[-2.0, 1], [-4.0, 3]], [[-9.0, 1], [-9.0, 3]], math.exp(1.5)),
+        ("bits_per_byte", [[-2.0, 1], [-4.0, 3]], [[-9.0, 1], [-9.0, 3]], 1.5 / math.log(2)),
+        ("inst_level_strict_acc", [[True], [True, True, False]], [[False], [True, False, False]], 0.75),
+    ],
+)
+def test_lm_eval_metrics_that_are_no_plain_mean(tmp_path, metric, good, bad, expected):
+    for model, values in (("good", good), ("bad", bad)):
+        write_samples(tmp_path, model, values * 5, metric)
+    result = compare(tmp_path)
+    assert (result.pairs[0].winner, result.models[0].mean) == ("good", approx(expected))
+
+
+def test_lm_eval_declares_the_direction_and_what_else_differs(tmp_path):
+    for model, score, shots in (("good", 0.1, 5), ("bad", 0.4, 0)):
+        write_samples(
+            tmp_path,
+            model,
+            [score] * 8,
+            "skew",
+            higher_is_better={"quiz": {"skew": False}},
+            **{"n-shot": {"quiz": shots}},
+        )
+    result = compare(tmp_path)
+    assert result.pairs[0].winner == "good"
+    assert "shots (0 for bad and 5 for good)" in result.verdict
+
+
+def test_lm_eval_samples_of_other_documents_are_not_paired(tmp_path):
+    for model in "ab":
+        write_samples(tmp_path, model, [0, 1] * 4, hashes=model)
+    with pytest.raises(StatsError, match="different documents"):
+        compare(tmp_path)
+    assert compare(tmp_path, unpaired=True).pairs[0].p_value == 1
+
+
+def test_the_table_that_lm_eval_prints(tmp_path):
+    printed = """hf (pretrained=x), limit: None
+|  Tasks   |Version|     Filter     |n-shot|  Metric   |   |Value|   |Stderr|
+|----------|------:|----------------|-----:|-----------|---|----:|---|-----:|
+|gsm8k     |      3|flexible-extract|     5|exact_match|↑  | 0.50|±  |  0.01|
+|          |       |strict-match    |     5|exact_match|↑  | {}|±  |  0.01|
+|mmlu      |      2|none            |      |acc        |↑  | 0.60|±  |  0.01|
+| - law    |      1|none            |     0|acc        |↑  | {}|±  |  0.02|
+| - physics|      1|none            |     0|acc        |↑  | 0.70|±  |  0.02|
+"""
+    for name, score in (("a", 0.4), ("b", 0.3)):
+        (tmp_path / f"{name}.txt").write_text(printed.format(score, score), encoding="utf-8")
+    assert compare(tmp_path, metric="strict").pairs[0].difference == approx(0.1)
+    assert [compare(tmp_path, metric=own).models[0].mean for own in ("acc", "mmlu")] == approx([0.55, 0.6])
+    assert list(compare(tmp_path, by="task").by) == ["gsm8k", "law", "physics"]
+
+
+def test_inspect_reduces_epochs_as_the_log_says(tmp_path):
+    for model, grades, best in (("varied", ["CI", "IC"], [1, 1]), ("steady", ["CI", "CI"], [1, 0])):
+        header, samples = inspect_log(model, grades)
+        header["eval"]["config"] = {"epochs_reducer": ["max"]}
+        reduced = [{"sample_id": f"s{at}", "value": own} for at, own in enumerate(best)]
+        reductions = [{"scorer": "judge", "reducer": "max", "samples": reduced}]
+        (tmp_path / f"{model}.json").write_text(
+            json.dumps({**header, "samples": samples, "reductions": reductions})
+        )
+    assert means(compare(tmp_path)) == {"varied": (1, 2), "steady": (0.5, 2)}
+
+
+def test_trec_eval(tmp_path):
+    for name, score in (("bm25", 0.2), ("dense", 0.3)):
+        lines = [
+            f"{measure:<22}\t{query}\t{score}"
+            for query in (*range(301, 309), "all")
+            for measure in ("map", "P_10")
+        ]
+        (tmp_path / name).write_text("\n".join([*lines, "runid\tall\tx"]))
+    pair = compare(tmp_path, metric="map").pairs[0]
+    assert (pair.winner, pair.n) == ("dense", 8)

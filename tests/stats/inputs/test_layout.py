@@ -211,3 +211,39 @@ def test_the_callers_table_is_untouched(wide):
     before = wide.copy()
     compare(wide, test="mann-whitney")
     pd.testing.assert_frame_equal(wide, before)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{model}/{task}.csv", "{model}/{task}/scores.csv", "{model}_seed1/{task}.csv"]
+)
+def test_a_folder_of_models_and_tasks(wide, tmp_path, pattern):
+    for model in wide:
+        for task in ("north", "south"):
+            path = tmp_path / pattern.format(model=model, task=task)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            wide[model].rename("score").to_csv(path)
+    (tmp_path / "README.md").write_text("| a | b |\n|--|--|\n| 1 | 2 |\n")
+    result = compare(tmp_path, where="task=south")
+    assert [pair[2:] for pair in figures(result)] == [pair[2:] for pair in figures(compare(wide))]
+    assert "README.md" in result.read_as
+
+
+def test_seeds_and_splits_in_paths(tmp_path):
+    for name, score in (("a", 0.9), ("b", 0.7)):
+        for seed in range(3):
+            for split, gain in (("train", 0.09), ("test", seed / 100)):
+                (tmp_path / f"{name}_seed{seed}_{split}.json").write_text(f'{{"accuracy": {score + gain}}}')
+    with pytest.raises(StatsError, match="'split'"):
+        compare(tmp_path)
+    result = compare(tmp_path, where="split=test")
+    assert (result.design, result.pairs[0].winner) == ("runs", "a")
+
+
+def test_one_score_a_line_is_paired_if_the_lengths_match(wide, tmp_path):
+    for name in wide:
+        wide[name].to_csv(tmp_path / f"{name}.txt", header=False, index=False)
+    assert figures(compare(tmp_path)) == figures(compare(wide))
+    assert "matched by line" in compare(tmp_path).read_as
+    (tmp_path / "m3.txt").write_text("0.5\n0.25\n")
+    with pytest.raises(StatsError, match="lengths differ"):
+        compare(tmp_path)

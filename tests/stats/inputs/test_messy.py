@@ -49,6 +49,9 @@ READ = {
     "totals in a long table": lines(
         "model,task,acc", "good,{s},{g}", "bad,{s},{b}", below="good,ALL,1\nbad,ALL,99"
     ),
+    "a grand total": lines(
+        "model,task,acc", "good,{s},{g}", "bad,{s},{b}", below=f"Total,,{sum(GOOD + BAD):.1f}"
+    ),
     "a row of parameters": lines(
         "benchmark,good,bad", "{s},{g},{b}", below="# Params (M),12,340\nLatency (ms),3,90"
     ),
@@ -76,6 +79,18 @@ READ = {
     "intervals in cells": lines("dataset;good;bad", "{s};{g} [50.1, 99.0];{b} (50.0–99.1)"),
     "error rates by caption": lines("dataset,good,bad", "{s},{G},{B}", above="Table 3: Test error (%)"),
     "an arrow in the caption": lines("dataset,good,bad", "{s},{G},{B}", below="Lower is better."),
+    "times by title": lines("instance,good,bad", "{s},{G},{B}", above="Runtime in seconds"),
+    "a standard error in the caption": lines(
+        "dataset,good,bad", "{s},{g},{b}", above="Means and standard errors"
+    ),
+    "a loss of something good": lines("model,dataset,reward_loss", "good,{s},{G}", "bad,{s},{B}"),
+    "directions in a spanning row": (
+        "Method,Perplexity ↓,,Accuracy ↑,,,,,\n"
+        + across(",{}", ("good,{}", [5.5, 7.1, *GOOD[2:]]), ("bad,{}", [25.5, 28.2, *BAD[2:]]))
+    ),
+    "a row of words": lines("benchmark,good,bad", "{s},{g},{b}", below="Architecture,dense,sparse"),
+    "ranks and signs after spreads": lines("dataset,good,bad", "{s},{g}±1.2 (1),{b} ± 2.0 +"),
+    "a corner that says what the headings are": lines("Estimators:,good,bad", "{s},{g},{b}"),
     "errors by heading": lines("model,dataset,RMSE", "good,{s},{G}", "bad,{s},{B}"),
     "errors by metric row": lines("model,dataset,metric,value", "good,{s},wer,{G}", "bad,{s},wer,{B}"),
     "negated errors": lines("model,dataset,neg_mean_squared_error", "good,{s},-{G}", "bad,{s},-{B}"),
@@ -341,6 +356,11 @@ ASKED = {
         lines("dataset,Obs,good,bad", "{s},1{i}50,{g},{b}"),
         "'Obs'",
         {"ignore": "obs"},
+    ),
+    "a caption with both directions": (
+        lines("dataset,good,bad", "{s},{g},{b}", above="Perplexity and accuracy"),
+        "opposite",
+        {"lower_is_better": False},
     ),
     "a blank corner": (lines(",good,bad", "{s},{g},{b}"), "models_in", {"models_in": "columns"}),
     "a blank corner over models": (

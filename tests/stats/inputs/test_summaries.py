@@ -1,6 +1,8 @@
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy import stats
+from statsmodels.stats.proportion import proportions_ztest
 
 from oneaway.stats import StatsError, compare
 
@@ -78,3 +80,46 @@ def test_a_standard_deviation_needs_n():
 def test_bad_summaries_are_named(summaries, options, message):
     with pytest.raises(StatsError, match=message):
         compare(summary=summaries, **options)
+
+
+@pytest.mark.parametrize(
+    ("columns", "options"),
+    [
+        ({"acc ± 95% CI": ["82 ± 2", "79 ± 2"]}, {}),
+        ({"acc": ["82 ± 2", "79 ± 2"]}, {"spread": "ci95"}),
+        ({"acc": ["82 [80, 84]", "79 (77–81)"]}, {}),
+        ({"acc": [82, 79], "95% CI": ["80-84", "+2/-2"]}, {}),
+        ({"acc": [82, 79], "conf.low": [80, 77], "conf.high": [84, 81], "tokens": [500, 600]}, {}),
+        ({"acc": [82, 79], "ci90_lo": [80.3215, 77.3215], "ci90_hi": [83.6785, 80.6785]}, {}),
+    ],
+    ids=str,
+)
+def test_intervals_give_the_standard_error(columns, options):
+    assert compare({"model": ["a", "b"], **columns}, **options).pairs[0].p_value == approx(0.0376, abs=1e-4)
+
+
+def test_a_bare_spread_of_few_runs_must_be_named():
+    table = {"model": ["a", "b"], "accuracy": ["79.3 ± 1.2", "76.1(1.3)"]}
+    with pytest.raises(StatsError, match='`spread="sd"`'):
+        compare(table, n=5)
+    expected = stats.ttest_ind_from_stats(79.3, 1.2, 5, 76.1, 1.3, 5, equal_var=False).pvalue
+    assert compare(table, n=5, spread="sd").pairs[0].p_value == approx(expected)
+
+
+def test_accuracy_and_n_alone():
+    expected = proportions_ztest([820, 790], [1000, 1000])[1]
+    for result in (
+        compare(summary=["a=82%", "b=79%"], n=1000),
+        compare(summary=["a=820/1000", "b=790/1000"]),
+        compare({"model": ["a", "b"], "accuracy": [0.82, 0.79], "n": [1000, 1000]}),
+        compare({"model": ["a", "b"], "correct": [820, 790], "total": ["1,000", "1,000"]}),
+    ):
+        assert result.pairs[0].p_value == approx(expected)
+
+
+def test_few_answers_get_fishers_test_and_intervals_within_the_range():
+    result = compare(summary=["a=30/30", "b=26/30"])
+    assert result.pairs[0].p_value == approx(stats.fisher_exact([[30, 0], [26, 4]]).pvalue)
+    assert (
+        compare(summary=["a=99.5±1", "b=0.5±1"], models="a,b").pairs[0].high == result.models[0].high == 100
+    )

@@ -143,3 +143,15 @@ def test_an_oversized_file_is_refused(read, monkeypatch):
     monkeypatch.setattr(file, "MOST_BYTES", 10)
     with pytest.raises(StatsError, match="over the limit"):
         read(CLEAN)
+
+
+def test_a_stray_cell_in_a_far_corner_is_passed_over(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as workbook:
+        TABLE.to_excel(workbook)
+        workbook.book.active["XFD1048576"] = 7
+    assert figures(compare(tmp_path / "t.xlsx")) == figures(compare(TABLE))
+
+
+def test_too_many_columns_are_refused(read):
+    with pytest.raises(StatsError, match="50,000 columns"):
+        read(",".join(f"m{at}" for at in range(50_000)) + "\n" + ",".join(["1"] * 50_000))

@@ -79,7 +79,11 @@ def _two_models(result: Findings) -> tuple[list[str], list[Pair]]:
     pair = result.pair(*(names[::-1] if result.pairs[0].winner == names[1] else names))
     digits, what = (
         decimals(result),
-        f"difference in {result.metric}" if result.design in ("corpus", "improvement") else "mean difference",
+        f"difference in {result.metric}"
+        if result.design in ("corpus", "improvement")
+        else "difference in mean rank"
+        if result.metric == "rank"
+        else "mean difference",
     )
     interval = (
         "" if pair.low is None else f"{level(result.alpha)} interval {span(pair.low, pair.high, digits)}; "

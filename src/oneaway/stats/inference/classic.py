@@ -65,7 +65,7 @@ def wilcoxon(evidence: Evidence) -> Outcome:
             p_values[pair] = stats.wilcoxon(differences).pvalue
         elif len(non_zero):  # among many zeros scipy would use its normal approximation on these few
             ranks = (np.sign(non_zero) * stats.rankdata(np.abs(non_zero)))[None]
-            p_values[pair] = exact_p_values(ranks, ranks.sum(axis=1), np.linalg.norm(ranks, axis=1))[0][0]
+            p_values[pair] = exact_p_values(ranks)[0][0]
     return Outcome(p_values, evidence.effects["rank_biserial"])
 
 

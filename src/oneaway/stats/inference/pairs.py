@@ -1,6 +1,8 @@
 """The evidence of each design: means, differences and effect sizes, with their variances."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -20,34 +22,45 @@ from oneaway.stats.inference.ranks import rank_models
 from oneaway.stats.intervals import wilson
 
 _BLOCK_CELLS = 2**17  # differences held at once: they fit the cache, and memory stays flat
+_FEWEST_THREADED = 16  # blocks
 
 
-def difference_blocks(
-    scores: Scores, first: Ints, second: Ints
-) -> Iterator[tuple[slice, Floats, Floats | None]]:
-    """For a few pairs at a time: each item's (or cluster's) summed difference, and how many scores it holds.
+def over_differences(
+    work: Callable[[Floats, Floats | None], Sequence[Any]], scores: Scores, first: Ints, second: Ints
+) -> list[Any]:
+    """The arrays that `work` returns, joined over all the pairs.
 
-    The counts are None where all are 1.
+    It is given a few pairs at a time: each item's (or cluster's) summed difference, and how many scores that
+    holds, or None where all hold 1.
     """
     values, starts = scores.values, scores.cluster_starts
     size, is_plain = max(_BLOCK_CELLS // values.shape[1], 1), starts is None and not np.isnan(values).any()
-    for block in (slice(start, start + size) for start in range(0, len(first), size)):
-        differences = values[first[block]]
-        differences -= values[second[block]]
-        yield (block, differences, None) if is_plain else (block, *cluster_totals(differences, starts))
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def on_block(start: int) -> Sequence[Any]:
+        differences = values[first[start : start + size]]
+        differences -= values[second[start : start + size]]
+        return work(differences, None) if is_plain else work(*cluster_totals(differences, starts))
+
+    blocks = range(0, len(first), size)
+    if len(blocks) < _FEWEST_THREADED:
+        return [np.concatenate(parts) for parts in zip(*map(on_block, blocks), strict=True)]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:  # numpy lets go of the interpreter's lock
+        return [np.concatenate(parts) for parts in zip(*pool.map(on_block, blocks), strict=True)]
 
 
 def paired(scores: Scores, plan: Plan) -> Evidence:
     """Each pair on the items that both have."""
     (first, second), starts = plan.pairs(), scores.cluster_starts
-    means, variances, df, n, rank_biserial, higher, lower = np.full((7, len(first)), np.nan)
     unit = np.nanmax(np.abs(scores.values)) or 1
-    for block, sums, counts in difference_blocks(scores, first, second):
-        each = sums if starts is None or counts is None else sums / counts.clip(1)
-        rank_biserial[block], higher[block], lower[block] = _signed_ranks(each, unit)
+
+    def describe(sums: Floats, counts: Floats | None) -> Sequence[Any]:
         found = estimate_means(sums, counts, clustered=starts is not None)
-        means[block], variances[block], df[block] = found.means, found.variances, found.df
-        n[block] = sums.shape[1] if counts is None else counts.sum(axis=1)
+        n = np.full(len(sums), float(sums.shape[1])) if counts is None else counts.sum(axis=1)
+        each = sums if starts is None or counts is None else sums / counts.clip(1)
+        return found.means, found.variances, found.df, n, *_signed_ranks(each, unit)
+
+    means, variances, df, n, rank_biserial, higher, lower = over_differences(describe, scores, first, second)
     means[np.abs(means) < 1e-12 * np.sqrt(variances)] = 0.0  # rounding error has no sign
 
     shared = _variances_on_shared_items(scores.values)
@@ -166,7 +179,7 @@ def _with_run_noise(evidence: Evidence) -> Evidence:
     return evidence
 
 
-def _signed_ranks(differences: Floats, unit: float) -> tuple[Floats, NDArray[np.int32], NDArray[np.int32]]:
+def _signed_ranks(differences: Floats, unit: float) -> tuple[Floats, Ints, Ints]:
     """Kerby's (2014) rank-biserial r, and how many differences are positive and negative.
 
     Single precision makes ties of differences that are equal but for rounding. Moving the sign to the
@@ -177,11 +190,13 @@ def _signed_ranks(differences: Floats, unit: float) -> tuple[Floats, NDArray[np.
     keys: NDArray[Any] = bits.view(np.uint32) << 1
     keys |= bits.view(np.uint32) >> 31
     keys.sort()
-    width, negative = keys.shape[1], (keys & 1).astype(np.float32)
-    sizes, lower = (keys > 0).sum(axis=1, dtype=np.int32), negative.sum(axis=1).astype(np.int32)
-    against = (
-        negative @ np.arange(1 - width, 1, dtype=np.float32 if width < 5000 else np.float64)
-    ) + lower.astype(float) * sizes
+    width, negative = keys.shape[1], keys & 1
+    sizes, lower = (
+        np.where(keys[:, -1], width - (keys > 0).argmax(axis=1), 0),
+        negative.sum(axis=1, dtype=np.uint32).astype(int),
+    )
+    negative *= np.arange(width, dtype=np.uint32)
+    against = negative.sum(axis=1, dtype=np.int64) + lower * (sizes + 1.0 - width)
     # Among equal magnitudes the negative ones were sorted last, but they share the mean rank.
     rows, places = np.divmod(np.flatnonzero((keys[:, 1:] ^ keys[:, :-1]) == 1), max(width - 1, 1))
     if len(rows):

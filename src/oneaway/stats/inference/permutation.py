@@ -13,7 +13,7 @@ from scipy.special import bdtr, ndtr
 from oneaway.stats.data import Floats, Ints, Scores, rounded
 from oneaway.stats.inference.estimates import cluster_totals
 from oneaway.stats.inference.evidence import Evidence, Outcome
-from oneaway.stats.inference.pairs import difference_blocks
+from oneaway.stats.inference.pairs import over_differences
 from oneaway.stats.inference.subsets import Subsets, order_by_content
 
 EXACT, RESAMPLED, SADDLEPOINT = "exact", "resampled", "saddlepoint"
@@ -27,16 +27,10 @@ _CACHED_PAIRS = 16
 
 def permutation_test(evidence: Evidence) -> Outcome:
     scores, first, second = evidence.scores, evidence.first, evidence.second
-    found = Outcome(
-        np.full(len(first), np.nan), evidence.differences.means, np.full(len(first), EXACT, object)
+    p_values, sizes, totals, norms = over_differences(
+        lambda own, _: exact_p_values(own), scores, first, second
     )
-    sizes, totals, norms = np.zeros((3, len(first)))
-    for block, differences, _ in difference_blocks(scores, first, second):
-        totals[block], norms[block] = (
-            differences.sum(axis=1),
-            np.sqrt(np.einsum("ij,ij->i", differences, differences)),
-        )
-        found.p_values[block], sizes[block] = exact_p_values(differences, totals[block], norms[block])
+    found = Outcome(p_values, evidence.differences.means, np.full(len(first), EXACT, object))
     if evidence.zero_one.all():
         return found
 
@@ -45,24 +39,25 @@ def permutation_test(evidence: Evidence) -> Outcome:
     found.p_values[open_pairs], found.methods[open_pairs] = resampled[open_pairs], RESAMPLED
     tail = np.flatnonzero(found.p_values < TAIL * open_pairs)
     if len(tail):
-        parts = [
-            _compressed(differences)
-            for _, differences, _ in difference_blocks(scores, first[tail], second[tail])
-        ]
-        weights, largest, steps = (np.concatenate([part[at] for part in parts]) for at in range(3))
-        threshold = (
-            np.abs(totals[tail]) / largest - steps
-        )  # sums lie two steps apart: a continuity correction
+        times = _bin_sizes(
+            scores.values.shape[1] if scores.cluster_starts is None else len(scores.cluster_starts)
+        )
+        weights, largest, steps = over_differences(
+            lambda own, _: _binned(own, times), scores, first[tail], second[tail]
+        )
+        # Sums on a lattice lie two steps apart, so this is the continuity correction.
+        threshold = np.abs(totals[tail]) / largest - steps
         found.p_values[tail] = np.maximum(
-            _saddlepoint(weights, parts[0][3], threshold, steps), 2.0 ** (1 - sizes[tail])
+            _saddlepoint(weights, times, threshold, steps), 2.0 ** (1 - sizes[tail])
         )
         found.methods[tail] = SADDLEPOINT
     return found
 
 
-def exact_p_values(differences: Floats, totals: Floats, norms: Floats) -> tuple[Floats, Ints]:
-    """Two-sided p-values where they can be counted (NaN elsewhere), and each row's non-zero differences."""
-    magnitudes = np.abs(differences)
+def exact_p_values(differences: Floats) -> tuple[Floats, Ints, Floats, Floats]:
+    """Two-sided p-values where they can be counted (NaN elsewhere); each row's non-zeros, sum and norm."""
+    magnitudes, totals = np.abs(differences), differences.sum(axis=1)
+    norms = np.sqrt(np.einsum("ij,ij->i", differences, differences))
     sizes, most, observed = (
         (differences != 0).sum(axis=1, dtype=np.int32),
         magnitudes.sum(axis=1),
@@ -76,7 +71,7 @@ def exact_p_values(differences: Floats, totals: Floats, norms: Floats) -> tuple[
     for row in np.flatnonzero(~binomial & (sizes <= MOST_ENUMERATED)):
         own = magnitudes[row, magnitudes[row] > 0]
         p_values[row] = _enumerate(own / own.max(), observed[row] / own.max())
-    return np.minimum(p_values, 1.0), sizes
+    return np.minimum(p_values, 1.0), sizes, totals, norms
 
 
 def _enumerate(weights: Floats, observed: float) -> float:
@@ -100,9 +95,8 @@ def _resample(evidence: Evidence, totals: Floats, norms: Floats) -> tuple[Floats
     subsets = Subsets.draw(
         order_by_content(cluster_totals(scores.values, scores.cluster_starts)[0]), plan.seed
     )
-    rank = int(plan.alpha / 2 * (subsets.count + (not subsets.is_complete)) + 1e-9) - (
-        not subsets.is_complete
-    )
+    observed = 0 if subsets.is_complete else 1  # counts as one more subset
+    rank = int(plan.alpha / 2 * (subsets.count + observed) + 1e-9) - observed
     unit = np.nanmax(np.abs(scores.values)) or 1
     hits, low, high = np.full((3, len(totals)), np.nan)
     for pairs, sums, sizes, slack in _subset_sums(
@@ -112,14 +106,14 @@ def _resample(evidence: Evidence, totals: Floats, norms: Floats) -> tuple[Floats
         hits[pairs] = (np.abs(sums - total / 2) >= np.abs(total) / 2 - slack).sum(axis=1, dtype=np.int16)
         empty = sizes < 0.5  # such a half rules nothing out, on either side
         beyond = np.broadcast_to(rank - empty.sum(axis=1), len(sums))
-        sums /= np.where(empty, np.nan, sizes)
-        for own in np.unique(beyond[beyond >= 0]):
+        sums *= 1 / np.where(empty, np.nan, sizes)
+        for own in set(beyond[beyond >= 0].tolist()):
             rows = beyond == own
             means = sums if rows.all() else sums[rows]
             for bound, place in ((low, own), (high, subsets.count - 1 - rank)):
                 means.partition(place, axis=1)
-                bound[pairs[rows]] = rounded(means[:, place] * np.float64(unit), 6)
-    return subsets.p_values(hits), low, high
+                bound[pairs[rows]] = means[:, place]
+    return subsets.p_values(hits), rounded(low * unit, 6), rounded(high * unit, 6)
 
 
 Sums = NDArray[np.float32]
@@ -162,9 +156,7 @@ def _subset_sums(
                 own_sizes[ahead] -= extra[1]
                 own[behind] += extra[2]
         if len(swamped := np.flatnonzero(is_swamped[pairs])):
-            differences = (
-                np.vstack([part for _, part, _ in difference_blocks(scores, a[swamped], b[swamped])]) / unit
-            )
+            (differences,) = over_differences(lambda part, _: [part / unit], scores, a[swamped], b[swamped])
             own[swamped], slack[pairs[swamped]] = (
                 subsets.sums(differences),
                 5e-7 * np.abs(differences).sum(axis=1),
@@ -172,21 +164,23 @@ def _subset_sums(
         yield pairs, own, own_sizes, slack[pairs, None].astype(np.float32)
 
 
-def _compressed(differences: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """Magnitudes as shares of the largest, that largest, their lattice's step, and how many each stands for.
+def _bin_sizes(width: int) -> Ints:
+    """A long row's differences go in bins by size, with one in each of the largest bins."""
+    starts = np.unique(width - np.geomspace(1, width, _UNBINNED // 2).round().astype(int))
+    return np.ones(width, int) if width <= _UNBINNED else np.diff(starts, append=width)
 
-    In a long row, neighbours in size are replaced by their root mean square, which keeps the variance.
-    """
-    weights, width = np.abs(differences), differences.shape[1]
+
+def _binned(differences: Floats, times: Ints) -> tuple[Floats, Floats, Floats]:
+    """Each bin's root mean square over the largest magnitude, that largest, and the lattice's step."""
+    weights = np.abs(differences, out=differences)
     largest = weights.max(axis=1)
     weights /= largest[:, None]
     steps = _lattice_steps(weights[:, : 2 * _UNBINNED])
-    if width <= _UNBINNED:
-        return weights, largest, steps, np.ones(width)
-    starts = np.unique(width - np.geomspace(1, width, _UNBINNED // 2).round().astype(int))
-    times = np.diff(starts, append=width).astype(float)
-    squares = np.add.reduceat(np.square(np.sort(weights.astype(np.float32))), starts, axis=1)
-    return np.sqrt(squares / times), largest, steps, times
+    if len(times) < weights.shape[1]:
+        squares = np.square(weights.astype(np.float32))
+        squares.sort()
+        weights = np.sqrt(np.add.reduceat(squares, np.cumsum(times) - times, axis=1) / times)
+    return weights, largest, steps
 
 
 def _lattice_steps(weights: Floats) -> Floats:
@@ -202,7 +196,7 @@ def _lattice_steps(weights: Floats) -> Floats:
     return np.where(steps >= 1 / _FINEST_LATTICE, steps, 0.0)
 
 
-def _saddlepoint(weights: Floats, times: Floats, threshold: Floats, steps: Floats) -> Floats:
+def _saddlepoint(weights: Floats, times: Ints, threshold: Floats, steps: Floats) -> Floats:
     """The permutation distribution's tail, from its cumulant function K(t) = Σ log cosh(t·weight).
 
     This is Robinson's (1982) approximation in Barndorff-Nielsen's r* form, with Daniels's (1987)

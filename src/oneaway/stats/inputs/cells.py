@@ -23,12 +23,13 @@ _FIGURE = rf"([-+]?(?:{_DIGITS})(?:e[-+]?\d+)?) ?%?"
 _RANGE = rf"[(\[]?(?:95 ?% ci:? ?)?{_FIGURE} ?(?:[,;/–~-]|to) ?{_FIGURE}[)\]]?"
 _CELL = re.compile(
     rf"{_FIGURE}(?: ?(?:[(\[]? ?± ?{_FIGURE}[)\]]?|[(\[]? ?(?:[↑↓] ?[-+]?|\([-+])[\d.,]+%?[)\]]?"
-    rf"|(?=[(\[]){_RANGE}|\( ?{_FIGURE} ?\)))?",
+    rf"|(?=[(\[]){_RANGE}|\( ?{_FIGURE} ?\)))?(?: ?\([\d.]+\)| [-+=↑↓])?",
     re.ASCII,
 )
 _DECORATION = re.compile(
     r"</?[a-z]+>|\[\d+\]|\^\w|\\(?=%)|[*_$€£`†‡§¶★⋆∗•◦°~≈¹²³⁰-⁹ᵃ-ᶻ]|(?<=\d)['’ ](?=\d{3}\b)"
 )
+_MARKUP = re.compile(r"\[[\d;]+m|</?[a-z]>|&nbsp;|^\*\*|(?<=\w)\*\*$")
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
@@ -44,7 +45,7 @@ class Figures(NamedTuple):
 def _pieces(cell: str) -> tuple[str | None, ...] | None:
     """The figure, its spread and its bounds, as text; None for a word."""
     text = re.sub(r"\+/?-|\\pm", "±", _BLANKS.sub(" ", cell).lower().replace("−", "-"))
-    text = _DECORATION.sub("", text).strip()
+    text = unicodedata.normalize("NFKC", _DECORATION.sub("", text)).strip()
     if _GAPS.fullmatch(text.partition("±")[0].strip()):
         return None, None, None, None
     text = re.sub(r" ?± ?(nan|n/a)$", "", re.sub(r"^–(?=\d)", "-", _TRUTHS.get(text, text)))
@@ -155,7 +156,8 @@ def label(cell: object) -> str:
 
 
 def loosely(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+    """Without letter case, a full stop, or leftover markup and colour codes."""
+    return unicodedata.normalize("NFKC", _MARKUP.sub("", text)).casefold().rstrip(".").strip()
 
 
 def to_labels(cells: pd.Series, ids: bool = True) -> pd.Categorical:
@@ -164,6 +166,8 @@ def to_labels(cells: pd.Series, ids: bool = True) -> pd.Categorical:
         codes, uniques = pd.factorize(cells)
     except TypeError:  # lists or dictionaries, from JSON
         codes, uniques = pd.factorize(cells.map(str))
+    if uniques.dtype.kind == "i":  # nothing to tidy
+        return pd.Categorical.from_codes(codes, pd.Index(list(map(str, uniques.tolist())), dtype=object))
     names = [label(unique) for unique in uniques.tolist()]
     if ids:
         names = [text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text for text in names]

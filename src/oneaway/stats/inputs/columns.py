@@ -106,17 +106,14 @@ class Columns:
         """The columns that hold mostly numbers. A stray word is an error later, not a vanished model."""
         text = stacked([column for _, column in cells.items()])
         figures = read_figures(text)
-        misspelt = np.zeros(len(text), bool)
+        misspelt, has_models = np.zeros(len(text), bool), "model" in map(headings.role, self.cells.columns)
         if figures.is_text.any():
-            misspelt = (
-                text.astype(TEXT)
-                .str.match(r"\W*\d+\.\d+[^\w.-]|[\d.]+ ?[a-zA-Z×]{1,3}$")
-                .fillna(False)
-                .to_numpy(bool)
-            )
-            misspelt = misspelt & np.repeat(
-                [name != self.cells.columns[0] and not headings.role(name) for name in cells.columns],
-                len(cells),
+            pattern = r"\W*\d+\.\d+[^\w.-]" + r"|[\d.]+ ?[a-zA-Z×]{1,3}$" * (not has_models)  # or with a unit
+            may_be_scores = [
+                name != self.cells.columns[0] and not headings.role(name) for name in cells.columns
+            ]
+            misspelt = text.astype(TEXT).fillna("").str.match(pattern).to_numpy(bool) & np.repeat(
+                may_be_scores, len(cells)
             )
         values, wordy = (
             own.reshape(cells.shape[::-1]) for own in (figures.values, figures.is_text & ~misspelt)
@@ -130,19 +127,13 @@ class Columns:
 
     def _role(self, name: str) -> str:
         role = headings.role(name)
+        if name.endswith(":") and name == self.cells.columns[0] and role == "model":
+            return "task"  # as in `Estimators:`, it says what the other headings are
         if name not in self.numbers:
-            by_values = (
-                headings.role_of_values(self.cells[name].dropna().astype(str).unique()[:_SAMPLED])
-                if role in ("", "index", "task", "condition", "fold")
-                else ""
-            )
-            return (
-                by_values
-                if by_values and (by_values, role) != ("metric", "task")
-                else ""
-                if role == "count" or name == "y"
-                else role
-            )
+            if role in ("", "index", "task", "condition", "fold"):
+                by_values = headings.role_of_values(self.cells[name].dropna().astype(str).unique()[:_SAMPLED])
+                role = by_values if by_values and (by_values, role) != ("metric", "task") else role
+            return "" if role == "count" or name == "y" else role
         if role == "condition" and words(name)[0] == "split" and self.is_whole(name):
             return "fold"
         counts = role in ("item", "sample", "task", "run", "repeat", "fold", "count", "index", "metric")

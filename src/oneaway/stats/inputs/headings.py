@@ -162,32 +162,6 @@ def which_side(rows: list[str], columns: list[str]) -> int:
     return sign * (2 if is_firm else abs(benchmarks + models) >= 0.3)
 
 
-def lower_is_better(name: str, /) -> bool | None:
-    """What a metric's name says about its direction, if anything."""
-    own, text = set(words(re.sub(r"(?i)(standard|std\.?) err\w*", "", name))), name.lower()
-    if "↓" in own or re.search(r"(lower|smaller)( is)? better|bits.per.(byte|char)|negative.log", text):
-        return True
-    if own & {"↑", "neg", "reduction", "throughput"} or re.search(r"higher( is)? better|/s|per.sec", text):
-        return False
-    if own & (WORDS["higher"] - {"score", "value", "result", "weighted", "top1", "top5"}):
-        return False
-    return True if own & (WORDS["lower"] | WORDS["cost"]) else None
-
-
-def lower_in_passing(text: str, /) -> bool | None:
-    """The same for a caption or a task's name, where `error` and `time` often mean something else."""
-    sure = (
-        r"[↑↓]|(lower|smaller|higher)( is)?"
-        r" better|error.rates?|(test|classification).errors?|(?<!standard)(?<!std)\W(errors?|loss)\W*$"
-    )
-    named = WORDS["surely_lower"] & set(words(text))
-    return (
-        lower_is_better(text)
-        if named or re.search(sure, text.lower()) or (is_metric(text) and not is_cost(text))
-        else None
-    )
-
-
 def companion(heading: str) -> tuple[str, set[str], bool] | None:
     """For `acc_stderr` and the like: the kind of spread, the other words, and whether those came first."""
     spelt = " ".join(words(heading))

@@ -9,6 +9,7 @@ from oneaway.stats.errors import StatsError, listing, option
 from oneaway.stats.inputs import headings
 from oneaway.stats.inputs.cells import check_spelling, half_widths, read_figures, stacked
 from oneaway.stats.inputs.columns import KEYS, Columns, Spread
+from oneaway.stats.inputs.directions import directions
 from oneaway.stats.inputs.headings import is_cost, is_metric, role_of_values, share_named
 from oneaway.stats.inputs.options import Options, find_names, matching, metric_error
 from oneaway.stats.inputs.orientation import check_not_predictions, model_columns, odd_column
@@ -93,7 +94,12 @@ def lay_out(sheet: Sheet, options: Options) -> Table:
     roles |= {name: "task" for name in table.with_role("metric") if name not in kinds}
     only = scores[0] if len(scores) == 1 and scores[0].lower() != "mean" else next(iter(options.metrics), "")
     table.rows["metric"] = labels[kinds[0]] if kinds else in_order([only]).take(np.zeros_like(each_row))
-    table.rows["lower"] = _directions(table, sheet, scores, options)
+    around = [
+        *sheet.caption.splitlines(),
+        sheet.path.stem,
+        *(name for name in roles if re.search("[↑↓]", name)),
+    ]
+    table.rows["lower"] = directions(table, scores, around, is_given=options.lower_is_better is not None)
     return table
 
 
@@ -104,6 +110,8 @@ def _shown(heading: str) -> str:
 def _read_across(columns: Columns) -> tuple[list[str], Axes]:
     """The headings name the models."""
     scores = columns.models_asked or columns.with_role("score")
+    if wordy := [name for name in scores if name not in columns.numbers]:
+        raise StatsError(f"Column {wordy[0]!r} holds words, not scores.")
     if not columns.models_asked and sum(not is_cost(name) for name in scores) > 1:
         scores = [name for name in scores if not is_cost(name)]
     return scores, (not columns.models_asked and _two_axes(scores, "model")) or {"model": scores}
@@ -304,28 +312,3 @@ def _model_names(table: Table) -> pd.Series:
         table.labels[kind], table.roles[kind] = numbers, headings.role(kind)
         return pd.Series(stems)
     return names
-
-
-def _directions(table: Table, sheet: Sheet, scores: list[str], options: Options) -> np.ndarray:
-    """Each score's direction, from its metric's name, or else its task's, or what stands around the table."""
-    around = " ".join(
-        [sheet.caption, sheet.path.stem, *(name for name in table.roles if re.search("[↑↓]", name))]
-    )
-    lower = np.full(len(table.rows), bool(headings.lower_in_passing(around)))
-    if "(row)" in table.labels and all(map(headings.lower_is_better, scores)):
-        if (
-            options.lower_is_better is None
-            and not table.with_role("metric")
-            and all(re.search(r"(?i)\w \w*loss$|[a-z]Loss$", name) and "↓" not in name for name in scores)
-        ):
-            raise StatsError(
-                "The columns may be losses, or models trained with them; add"
-                f" {option('lower_is_better', True)} or {option('lower_is_better', False)}."
-            )
-        lower[:] = True
-    sources = [(table.labels[name], headings.lower_in_passing) for name in table.with_role("task")]
-    sources.append((table.rows["metric"], headings.lower_is_better))
-    for labels, reading in sources:
-        said = np.array([*map(reading, labels.cat.categories), None], dtype=float)[codes_of(labels)]
-        lower = np.where(np.isnan(said), lower, said == 1)
-    return lower

@@ -7,8 +7,8 @@ import pandas as pd
 
 from oneaway.stats.errors import StatsError, counted, listing, option
 from oneaway.stats.inputs.cells import label, to_labels
+from oneaway.stats.inputs.directions import lower_is_better
 from oneaway.stats.inputs.formats.file import Log
-from oneaway.stats.inputs.headings import lower_is_better
 from oneaway.stats.inputs.options import Options
 from oneaway.stats.table import Omitted, Table, combine
 

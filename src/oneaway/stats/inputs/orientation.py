@@ -44,21 +44,16 @@ def model_columns(sheet: Sheet, columns: Columns) -> list[str]:
         ):
             raise _either_way(columns.values(chosen[0]), scores)
         return chosen
-    are_metrics = (
-        all(is_metric(name) or is_summary(name, "centres", strictly=True) for name in scores)
-        or len(scores) == 1
-    )
-    if (
-        options.models_in == "rows"
-        or (are_metrics and not any(own.lower() in ("mean", "median") for own in scores[1:] * bool(keys)))
-        or columns.asked & set(find_names(options.metrics, scores, None))
-    ):
+    are_metrics = all(is_metric(name) or is_summary(name, "centres", strictly=True) for name in scores)
+    are_metrics &= not keys or any(map(is_metric, scores))  # beside items, Mean and Median are models
+    are_no_models = are_metrics or len(scores) == 1 or headings.role_of_values(scores) == "fold"
+    if options.models_in == "rows" or are_no_models or find_names(options.metrics, scores, None):
         return _among_labels(columns, texts, named)
     corner = next((name for name in texts if columns.roles[name] in ("", "index", "condition")), None)
     if corner is None or keys or headings.role_of_values(columns.values(corner)):
         sides = [columns.values(name) for name in [*filter(None, [corner]), *columns.with_role("task")]]
-        if any(which_side(side, scores) > 1 for side in sides):
-            raise _either_way(sides[0], scores)
+        if any(which_side(side, scores) > 1 for side in sides or [[]]):
+            raise _either_way(sides[0] if sides else ["the rows (name them in a column)"], scores)
         return []
     return [corner] if _are_rows_models(sheet, columns, corner) else []
 

@@ -40,23 +40,15 @@ class _Labels:
 
     def codes(self, names: list[str]) -> np.ndarray:
         """`Iris` and `iris` are one item, unless some model has both."""
-        parts = []
+        parts, models = [], self.table.rows["model"]
         for labels in (self.table.labels[name] for name in names):
-            loose = (
-                pd.factorize(
-                    np.array([loosely(str(own)) for own in labels.cat.categories] + [""], dtype=object)
-                )[0]
-                if labels.name != "(row)"
-                else None
-            )
-            merged = codes_of(labels) if loose is None else loose[codes_of(labels)]
-            same = (
-                loose is None
-                or loose.max() + 1 == len(loose)
-                or distinct([self.table.rows["model"], merged])
-                == distinct([self.table.rows["model"], labels])
-            )
-            parts.append(merged if same else codes_of(labels))
+            parts.append(codes_of(labels))
+            if labels.name != "(row)" and not "".join(labels.cat.categories).isdigit():
+                loose = pd.factorize(np.array([*map(loosely, labels.cat.categories), ""], object))[0]
+                if loose.max() + 1 < len(loose) and distinct([models, loose[parts[-1]]]) == distinct(
+                    [models, labels]
+                ):
+                    parts[-1] = loose[parts[-1]]
         return combine(parts)
 
 
@@ -108,7 +100,7 @@ def assign_roles(table: Table, options: Options) -> None:
 
 def _items(labels: _Labels, tasks: list[str], rest: list[str], options: Options) -> list[str]:
     """The columns that identify an item. A long table is never paired by order, nor by a saved index."""
-    if labels.count() == labels.height:
+    if labels.models == labels.height:
         return []
     ids, samples = labels.of("item", "line"), labels.of("sample")
     if (
@@ -200,7 +192,7 @@ def _is_split(labels: _Labels, name: str) -> bool:
 
 
 def _check_apart(labels: _Labels, used: list[str], items: list[str]) -> None:
-    table, repeats = labels.table, labels.count(*used) < labels.height
+    table, repeats = labels.table, "(row)" not in used and labels.count(*used) < labels.height
     for name in labels.of("step", "condition", "item", "run", "metric", "section", "", "about"):
         if name in (*used, *labels.by, table.called.get("cluster")) or (
             table.roles[name] == "metric" and name in table.with_role("metric")[:1]

@@ -12,7 +12,7 @@ from pandas.api.types import is_numeric_dtype
 
 from oneaway.stats.errors import StatsError
 from oneaway.stats.inputs.cells import TEXT, label, read_figures, stacked
-from oneaway.stats.inputs.headings import companion, is_summary, role
+from oneaway.stats.inputs.headings import companion, is_metric, is_summary, role
 from oneaway.stats.table import Omitted
 
 MOST_COLUMNS = 20_000
@@ -76,7 +76,11 @@ def from_grid(grid: pd.DataFrame, caption: str = "") -> Sheet:
         and numbers_in(rows[-1] if counts[rows[1]] < 2 else rows[1])
     ):
         headings, rows = _joined(headings, row(rows[0])), rows[1:]
-    elif above and _repeated(headings) and sum(map(bool, above[-1])) > 1:
+    elif (
+        above
+        and sum(map(bool, above[-1])) > 1
+        and (_repeated(headings) or any(re.search("[↑↓]", own) or is_metric(own) for own in above[-1][1:]))
+    ):
         headings = _joined(above.pop(), headings)
     elif above and sum(map(bool, above[-1])) > 1:  # a heading that spans both rows stands in the upper one
         headings = [
@@ -118,7 +122,7 @@ def from_grid(grid: pd.DataFrame, caption: str = "") -> Sheet:
     if sections[0] != sections[-1] and "section" not in sheet.cells:  # it may be all that tells rows apart
         names = np.array([" ".join(titles[-1:]) or "first", *notes], dtype=object)[np.cumsum(is_note)[body]]
         sheet.cells["section"], sheet.roles["section"] = names if notes else sections + 1, "section"
-    sheet.caption = " ".join([caption, *titles, *notes])
+    sheet.caption = "\n".join([caption, *titles, *notes])
     sheet.left_out = [Omitted("row", note[:40], "no scores") for note in notes]
     return sheet
 
@@ -192,6 +196,8 @@ def from_frame(frame: pd.DataFrame) -> Sheet:
 
 
 def _headed(table: pd.DataFrame, headings: list[str]) -> Sheet:
+    if headings and headings[0].endswith(":") and role(headings[0]) == "fold":  # `folds:,0,1,2`
+        headings = ["dataset", *(f"fold {number}" for number in headings[1:])]
     repeated = set(_repeated(headings))
     for place, heading in enumerate(headings):
         if place and heading in repeated and (companion(heading) or is_summary(heading)):  # A, std, B, std

@@ -21,45 +21,67 @@ def without_totals(table: Table, models_are_given: bool) -> Table:
     """An item is a total if its name says so, or its numbers do. A model is only if both do."""
     for name in table.with_role("task", "item", "fold", "run", "repeat", "step", "index", ""):
         values = in_use(table.labels[name])
-        named = list(
-            dict.fromkeys(
-                [
-                    *summaries_among(values),
-                    *(value for value in values if len(value) < 40 and _DESCRIPTION.search(value)),
-                ]
-            )
+        named = (
+            [*summaries_among(values), *(own for own in values if len(own) < 40 and _DESCRIPTION.search(own))]
+            if not "".join(values).isdigit()
+            else []
         )
         # A total has a row of its own, unlike a level called `all` or `max` in a column about the items.
         if named and (table.roles[name] or len(values) == len(table.rows) / len(table.names("model"))):
-            if len(named) == len(values) > 1 and table.roles[name] == "task":
+            if len(set(named)) == len(values) > 1 and table.roles[name] == "task":
                 raise StatsError(
                     f"{listing(named, 4)} are statistics, not items; give a row for each model, with columns"
                     " such as mean, sd and n."
                 )
-            table = _without(table, table.labels[name], named * (len(named) < len(values)))
+            table = _without(table, table.labels[name], named * (len(set(named)) < len(values)))
         if table.roles[name] == "task":
+            if "unreadable" in table.rows:  # a row such as `Architecture, dense, sparse`
+                words_only = table.rows["score"].isna().groupby(table.labels[name], observed=True).all()
+                wordy = set(table.labels[name][table.rows["unreadable"].notna()]) & set(
+                    words_only[words_only].index
+                )
+                table = _without(table, table.labels[name], sorted(wordy) * (not words_only.all()))
             table = _without_unnamed_mean(table, table.labels[name])
-    models = [] if models_are_given else table.names("model")
-    for name in (
-        [
-            name
-            for name in models
-            if is_summary(name) or role(name) in ("count", "about") or _DESCRIPTION.search(name)
-        ]
-        if len(models) > 2 and "spread" not in table.rows
-        else ()
-    ):
+    if models_are_given:
+        return table
+    table = _without_grand_total(table)
+    return table if "spread" in table.rows else _without_derived_models(table)
+
+
+def _without_grand_total(table: Table) -> Table:
+    """One row that sums or averages all the others. Mean and Median are as often baselines."""
+    for name in table.names("model"):
+        if (
+            is_summary(name, "centres", strictly=True)
+            and (own := (table.rows["model"] == name).to_numpy()).sum() == 1
+        ):
+            scores = table.rows["score"].to_numpy()
+            may_be_model = len(scores) == len(table.names("model")) and name.lower() in (
+                "mean",
+                "median",
+                "max",
+                "min",
+                "best",
+                "oracle",
+            )
+            if len(scores) > 2 and not may_be_model and _is_centre(scores[:, None], int(own.argmax())):
+                table.left_out.append(Omitted("", name, "not a model"))
+                table = table.keep(~own)
+    return table
+
+
+def _without_derived_models(table: Table) -> Table:
+    for name in table.names("model"):
+        if not (is_summary(name) or role(name) in ("count", "about") or _DESCRIPTION.search(name)):
+            continue
         scores, place = _by_label(table, table.rows["model"]), table.names("model").index(name)
         has_scores = np.isfinite(scores).sum(axis=1) > 0
-        scores, place = scores[has_scores], int(has_scores[:place].sum()) if has_scores[place] else -1
+        is_mean = is_summary(name, "centres") and not is_summary(name, "derived")
+        looks_derived = _is_centre if is_mean else _is_off_scale
         if (
-            len(scores) > 2
-            and place >= 0
-            and (
-                _is_centre(scores, place)
-                if is_summary(name, "centres") and not is_summary(name, "derived")
-                else _is_off_scale(scores, place)
-            )
+            has_scores[place]
+            and has_scores.sum() > 2
+            and looks_derived(scores[has_scores], int(has_scores[:place].sum()))
         ):
             table.left_out.append(Omitted("", name, "not a model"))
             table = table.keep(table.rows["model"] != name)

@@ -18,6 +18,7 @@ from oneaway.stats.inference.corpus import Calls, Corpus
 from oneaway.stats.inputs import headings
 from oneaway.stats.inputs.cells import label, loosely, read_figures, to_labels
 from oneaway.stats.inputs.columns import Columns
+from oneaway.stats.inputs.directions import lower_is_better
 from oneaway.stats.inputs.formats.file import MOST_BYTES
 from oneaway.stats.inputs.joining import join
 from oneaway.stats.inputs.options import Options, find_name, find_names
@@ -25,7 +26,7 @@ from oneaway.stats.inputs.reading import from_sheet
 from oneaway.stats.inputs.sheets import Sheet
 from oneaway.stats.inputs.sources import FilePath, Source, open_all, paths_in
 from oneaway.stats.predictions.metrics import METRICS, Metric, find_metric
-from oneaway.stats.table import Omitted, Table, in_order
+from oneaway.stats.table import Omitted, Table, distinct, in_order
 
 MOST_CLASSES = 2_000
 _TRUTH = "(reference)"
@@ -70,6 +71,12 @@ def read_predictions(
     if len(references) > 1 and chosen.takes != "sentences":
         raise StatsError(f"Only BLEU and chrF take more than one {option('reference')}.")
     truths, guesses = _prepared(truth, predictions, chosen, positive)
+    if "item" in table.rows and distinct([table.rows["item"], pd.factorize(truths)[0]]) > distinct(
+        [table.rows["item"]]
+    ):
+        raise StatsError(
+            f"One item has different values of {truth_column!r}, so the models' items do not match."
+        )
     table.rows["metric"], table.bounds = (
         in_order([chosen.name]).take(np.zeros(len(truths), int)),
         chosen.bounds,
@@ -90,11 +97,6 @@ def read_predictions(
 
     def scorer(rows: Rows, places: Ints) -> Corpus:
         places = rows["place"][places]
-        if (truths[places] != truths[places[0]]).any():
-            raise StatsError(
-                f"The models have different values of {truth_column!r} for one item, so their items do not"
-                " match."
-            )
         if chosen.takes == "scores" and len(set(truths[places[0]])) < 2:
             raise StatsError(f"{chosen.name} needs items of both classes.")
         return chosen.corpus(truths[places[0]], guesses[places])  # type: ignore[misc]
@@ -268,7 +270,7 @@ def _of_function(function: Callable[[Any, Any], float]) -> Metric:
         "anything",
         (-np.inf, np.inf),
         corpus=corpus,
-        lower_is_better=bool(headings.lower_is_better(name)),
+        lower_is_better=bool(lower_is_better(name)),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from oneaway.stats.display.shown import Factors
 from oneaway.stats.errors import check_alpha, counted, listing
 from oneaway.stats.inference.estimates import holm
-from oneaway.stats.inputs import headings
+from oneaway.stats.inputs import directions
 from oneaway.stats.inputs.options import Names, Options, Where, conditions
 from oneaway.stats.inputs.sources import Source
 from oneaway.stats.results import finite
@@ -47,7 +47,7 @@ def factors(
     """
     check_alpha(alpha)
     sweep = read_sweep(data, target, columns, Options(ignore=ignore or (), where=conditions(where)))
-    lower = bool(headings.lower_is_better(sweep.target)) if lower_is_better is None else lower_is_better
+    lower = bool(directions.lower_is_better(sweep.target)) if lower_is_better is None else lower_is_better
     rows, fitted, confounded = _choose_for_fitting(sweep)
     coefficients, r_squared = _coefficients(sweep, fitted, rows, alpha)
     effects, explained, interaction = (

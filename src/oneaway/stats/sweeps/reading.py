@@ -128,7 +128,7 @@ def read_sweep(data: Source, target: str, chosen: str | Sequence[str] | None, op
 
 def _finished(cells: pd.DataFrame, target: str, left_out: list[Omitted]) -> pd.DataFrame:
     """Without a closing row of averages, runs that were cut short, and those that have no result."""
-    last, first_column = cells.iloc[-1], cells.iloc[:, 0].astype(str)
+    last, first_column = cells.iloc[-1], cells.iloc[:, 0].map(str)
     if (
         headings.is_summary(first_column.iloc[-1])
         and (first_column == first_column.iloc[-1]).sum() == 1

@@ -27,8 +27,10 @@ _REWRITES = (
     (rf"\\(?:{_BOXES})(?:\[\w*(?:=\w)?\])?{_GROUP}(?:\*|\{{[*=]\}}|\{{[\d.]+[a-z]{{2}}\}})?", ""),
     (r"\\(?:\w+rule|hline|hdashline|addlinespace)(?:\[[^\]]*\])?", ""),
     (r"\\(?:bf|it|em|bfseries|scriptsize|tiny|small|footnotesize|d?dagger|d?dag)\b", ""),
+    (r"\^(?=\{\s*\\pm)", ""),
     (r"\^(?:\{[^{}]*\}|\\?\w+|\*)?", ""),  # footnote marks
     (rf"\\({'|'.join(_SYMBOLS)})(?![a-zA-Z])", lambda found: _SYMBOLS[found[1]]),
+    (r"\\(?!text|math|[qn])([a-zA-Z]+)\{\}", r"\1"),  # a name, such as \ours{}
     (r"(?<!\\)_(?=[{\\])|\}\{|(?<=\d)\{(?=[\\\d])|~|\\[;: ]|(?<=[\d}])\\[a-zA-Z]+(?=\{\d)", " "),
     (r"\\[a-zA-Z]++(?=[\s{}$]*[^\s{}$])|\\[,!()]|(?<!\\)[{}$]", ""),
     (r"\\(.)", r"\1"),  # escaped marks, and a macro that stands alone, such as \ours
