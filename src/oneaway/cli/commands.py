@@ -13,6 +13,7 @@ COMMANDS = {
     "import-published": "published:import_published",
     "compare": "compare:compare",
     "factors": "factors:factors",
+    "power": "power:power",
     "train": "train:train",
     "build-lexicon": "build_lexicon:build_lexicon",
 }
