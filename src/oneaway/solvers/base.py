@@ -6,12 +6,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, ClassVar
+
+import numpy as np
 
 from oneaway.errors import InputError
 from oneaway.files import digest, digest_bytes
 from oneaway.puzzle.board import Board
 from oneaway.puzzle.clues import Clue, Reply, restore_solved
+from oneaway.puzzle.puzzle import COLOURS
+from oneaway.search.colours import colour_probabilities, likeliest_order
 from oneaway.search.constraints import Constraints, search_with_clues
 from oneaway.search.exact import ExactSearch
 from oneaway.search.groups import Floats, Indices, group_table
@@ -57,7 +62,9 @@ class ScoredReading(Reading):
     ) -> None:
         super().__init__(board)
         self.scores = scores
-        self.theme = theme
+        self.theme = cache(theme)
+        # A group's log-score for each colour, from solvers that predict colours.
+        self.colour_scores: Callable[[int], Floats] | None = None
         self.calibrated = calibrated
         self.table = group_table(len(board))
         self.local_search: LocalSearch | None = None
@@ -80,6 +87,33 @@ class ScoredReading(Reading):
                 return found
         return search.best()
 
+    def _colour_table(self, groups: Sequence[int]) -> Floats | None:
+        if self.colour_scores is None or len(groups) != len(COLOURS):
+            return None
+        return np.array([self.colour_scores(int(group)) for group in groups])
+
+    def colours(self, groups: Sequence[int]) -> Floats | None:
+        """If these four groups are the answer, the probability that each (row) has each colour (column)."""
+        table = self._colour_table(groups)
+        return None if table is None else colour_probabilities(table)
+
+    def likeliest_levels(self, groups: Sequence[int]) -> list[int] | None:
+        """If these four groups are the answer, each one's likeliest place in `COLOURS`."""
+        table = self._colour_table(groups)
+        return None if table is None else likeliest_order(table)
+
+    def _groups(self, search: ExactSearch, answer: list[int], unsolved: list[int]) -> list[Group]:
+        levels = self.likeliest_levels(answer)
+        in_play, groups = {card for group in unsolved for card in self.words(group)}, []
+        for group in unsolved:
+            theme, probability = self.theme(group), self._stated(search.probabilities[group])
+            colour = COLOURS[levels[answer.index(group)]] if levels else None
+            also_fit = [card for card in theme.also_fit if card in in_play]
+            groups.append(
+                Group(self.words(group), probability, theme.text, colour, [*theme.reasons], also_fit)
+            )
+        return groups
+
     def _stated(self, probability: float) -> float | None:
         return float(probability) if self.calibrated else None
 
@@ -90,9 +124,7 @@ class ScoredReading(Reading):
         unsolved = sorted(set(answer.tolist()) - set(solved), key=lambda g: (-search.probabilities[g], g))
         if not unsolved:
             return Solution([], [])
-        groups = [
-            Group(self.words(g), self._stated(search.probabilities[g]), self.theme(g).text) for g in unsolved
-        ]
+        groups = self._groups(search, answer.tolist(), unsolved)
         others = [
             Alternative(
                 [self.words(group) for group in partition if group not in solved], self._stated(probability)

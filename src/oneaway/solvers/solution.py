@@ -16,10 +16,13 @@ class Link(StrEnum):
 
 @dataclass(frozen=True)
 class Theme:
-    """A group's link in the game's wording, such as "kinds of tree". Either part may be unknown."""
+    """A group's link in the game's wording, such as "kinds of tree". Any part may be unknown."""
 
     text: str | None = None
     link: Link | None = None
+    reasons: tuple[str | None, ...] = (None,) * 4  # why each card fits, such as "PLUMB → plum"
+    also_fit: tuple[str, ...] = ()  # the board's other cards that fit it
+    nudge: str | None = None  # a sentence that points towards it without naming it
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,9 @@ class Group:
     words: list[str]
     probability: float | None  # None from a solver that states none
     theme: str | None
+    colour: str | None = None  # the likeliest, where all 16 cards are known
+    reasons: list[str | None] = field(default_factory=lambda: [None] * 4)  # one for each of `words`
+    also_fit: list[str] = field(default_factory=list)  # other unsolved cards that fit the theme
 
 
 @dataclass(frozen=True)
