@@ -30,12 +30,16 @@ def solve(
     `InputError`, a `ValueError`, for a bad board or for clues that contradict each other.
     """
     board, clues = Board(cards), make_clues(correct, one_away, wrong)
+    return chosen_solver(solver, **options).solve(board, clues, alternatives)
+
+
+def chosen_solver(solver: str | Solver | None = None, **options: Any) -> Solver:
     if not isinstance(solver, Solver):
         checked = solver_options(solver, **options)
-        solver = _kept_solver(checked, tuple(map(_version, checked.files().values())))
-    elif options:
+        return _kept_solver(checked, tuple(map(_version, checked.files().values())))
+    if options:
         raise InputError(f"Give {', '.join(options)} to the solver's class: this solver is already made.")
-    return solver.solve(board, clues, alternatives)
+    return solver
 
 
 @lru_cache(maxsize=2)

@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 
 import pytest
 
@@ -17,7 +18,7 @@ def hint(cli, *arguments):
 
 def test_the_first_level_names_no_card_or_theme(cli):
     done = cli("hint", "--example", 1)
-    assert "hints are true" in done.out
+    assert "cards are true" in done.out
     assert not any(secret in done.out for secret in (*CARDS, YELLOW.title))
     assert done.err == "For more, add --level 2.\n"
 
@@ -43,10 +44,30 @@ def test_a_rating_and_the_odd_card_come_without_other_hints(cli):
     assert cli("hint", "--example", 1, "--one-away", NEAR, "--odd").out.endswith(f"is {GREEN.cards[0]}.\n")
 
 
+def test_a_colour_or_card_picks_the_group_as_in_python(cli):
+    purple = hint(cli, "--example", 1, "--color", "purple", "--level", 5)
+    assert "LIME + stone" in purple["reasons"]
+    assert purple == {"unknown": [], **asdict(oneaway.hint(example=1, colour="purple", level=5))}
+    assert hint(cli, *CARDS, "--card", "lime", "--level", 3)["words"][0] == "LIME"
+
+
+def test_red_herrings_and_difficulty_come_without_other_hints(cli):
+    advice = hint(cli, *CARDS, "--red-herrings", "--difficulty")
+    assert advice == {
+        "unknown": [],
+        "red_herrings": asdict(oneaway.red_herrings(CARDS)),
+        "difficulty": asdict(oneaway.difficulty(CARDS)),
+    }
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         (["--level", 6], "from 1 to 5"),
+        (["--colour", "red"], "red is not one"),
+        (["--card", "zebra"], "zebra is not among"),
+        (["--group", 5], "from 1 to 4"),
+        (["--color", "blue", "--card", "lime"], "only one"),
         (["--odd"], "needs a --one-away"),
         (["--wrong", NEAR], "not what this puzzle replies"),
         (["--rate", "W, X, Y, Z"], "W is not among"),

@@ -92,9 +92,13 @@ def test_a_won_game_ends_with_both_grids():
     assert "Wrong." in terminal.type(MISSES[0])
     assert f"{PUZZLE.categories[0].title} (yellow)" in terminal.type(GROUPS[0])
     assert "Hint 1 of 5" in terminal.type("hint")
+    assert "go after each" in terminal.type("hint purple")
+    assert "Hint 2 of 5: The theme is: ___STONE" in terminal.type("hint lime")
     for group in GROUPS[1:]:
         terminal.type(group)
-    yours, solvers = terminal.screen.split("The solver ")
+    ending, review = terminal.screen.split("Review")
+    assert "LIME + stone" in review
+    yours, solvers = ending.split("The solver ")
     assert "won with 1 mistake.\n\nConnections\n🟨🟩🟦🟪\n🟨🟨🟨🟨\n🟩🟩🟩🟩\n🟦🟦🟦🟦\n🟪🟪🟪🟪\n" in yours
     assert 4 <= len(solvers.strip().splitlines()[1:]) <= 7
     assert terminal.exit_code() == 0

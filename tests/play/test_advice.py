@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from oneaway.errors import InputError
 from oneaway.play.advice import odd_cards, outlook, rate_guess
-from oneaway.play.belief import Belief
 from oneaway.play.session import Session
 from oneaway.puzzle.board import Board
 from oneaway.puzzle.clues import Reply, make_clues
@@ -56,9 +55,9 @@ def test_a_removed_card_is_the_odd_one(scoring):
     assert (odd.card, odd.probability) == ("Z", pytest.approx(1))
 
 
-def test_a_known_answer_gives_the_truth(session):
+def test_a_known_answer_gives_the_truth(scoring, session):
     played = session(NEAR, known=True)
-    belief = Belief.from_answer(played)
+    belief = scoring({}).belief(played)
     assert odd_cards(belief, played.game)[0].text.endswith("is RED.")
     assert (
         rate_guess(belief, played.game, TREES.split()).text

@@ -32,5 +32,5 @@ def test_written_groups_that_cannot_be_right_are_passed_over(writing, session):
         }
     )
     played = session("OAK ELM ASH RED")
-    assert [lead.cards for lead in adviser.belief(played).leads] == [("WON", "TOO", "FORE", "ATE")]
+    assert [group.cards for group in adviser.belief(played).groups] == [("WON", "TOO", "FORE", "ATE")]
     assert adviser.next_guess(played) == []

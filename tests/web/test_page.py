@@ -358,3 +358,32 @@ def test_choices_are_remembered_and_the_api_page_leads_back_to_the_game(page):
     expect(page.get_by_role("heading", name="POST /api/solve", exact=True)).to_be_visible()
     page.get_by_role("link", name="Back to the game").click()
     expect(page.locator("#name")).to_have_text("Example 7")
+
+
+def more_hints(page, name):
+    page.get_by_text("More hints").click()
+    press(page, name)
+
+
+def test_a_checked_puzzle_is_played_from_its_link_with_hints_and_a_review(page):
+    lines = [f"{group.title}: {', '.join(group.cards)}" for group in PUZZLE.categories]
+    page.get_by_label("Paste or type the cards").fill("\n".join(lines).replace("BEWILDER", "<b>BEWILDER"))
+    button(page, "Check a puzzle that I wrote").click()
+    expect(page.locator("#findings")).to_contain_text("cannot prove")
+    page.get_by_role("link", name="Play it here").click()
+    settle(page)
+    select(page, ["LIME"])
+    more_hints(page, "About the selected card")
+    expect(page.locator("#hints")).to_contain_text("The same word can go after each")
+    more_hints(page, "Another group")
+    expect(page.locator("#hints")).not_to_contain_text("The same word")
+    more_hints(page, "Red herrings")
+    expect(page.locator("#traps")).to_be_visible()
+    press(page, "Solver’s groups")
+    expect(page.locator(".listing mark")).to_have_count(0)
+    more_hints(page, "Show the solver’s groups with guessed colours")
+    expect(page.locator("#difficulty")).to_contain_text("The colours are guesses")
+    for cards in [GROUPS[0][:3] + GROUPS[1][:1], *GROUPS]:
+        guess(page, cards, "Submit")
+    expect(page.locator("#review")).to_contain_text("after <b>BEWILDER: it has STUMP, not ANVIL")
+    expect(page.locator("#review")).to_contain_text("LIME + stone")

@@ -1,6 +1,5 @@
-"""The board and clues, as `solve`, `hint` and `play` take them."""
+"""The board and clues, as the commands for players take them."""
 
-import datetime
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,14 +8,15 @@ from typing import Annotated
 import typer
 
 from oneaway.errors import InputError
-from oneaway.files import read_text
+from oneaway.files import decode_text, read_text
 from oneaway.lexicon.store import Lexicon
+from oneaway.play.sources import pick_board
 from oneaway.play.spelling import Spelling, maybe_one_card
 from oneaway.play.wording import listed
-from oneaway.puzzle.board_files import decode_text, read_boards
 from oneaway.puzzle.clues import make_clues, removed_cards, restore_solved
 from oneaway.puzzle.dates import parse_date
 from oneaway.puzzle.game import Game
+from oneaway.puzzle.puzzle import Puzzle
 from oneaway.puzzle.readers import MAX_FILE_BYTES
 from oneaway.puzzle.samples import example_puzzle
 from oneaway.puzzle.starting_board import StartingBoard
@@ -29,6 +29,12 @@ _PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".heic", ".bmp", ".avif")
 CardsArgument = Annotated[
     list[str] | None,
     typer.Argument(metavar="CARD", help="16, 12, 8 or 4 cards, or - to read standard input."),
+]
+PuzzleArgument = Annotated[
+    Path | None,
+    typer.Argument(
+        metavar="FILE", help="Four lines such as `Fish: bass, pike, sole, carp`, or any puzzle file."
+    ),
 ]
 FileOption = Annotated[Path | None, typer.Option(help="A typed board, or a puzzle file in any layout.")]
 DateOption = Annotated[
@@ -62,10 +68,10 @@ def read_start(
         return StartingBoard.of(example_puzzle(example))
     if piped:
         text = decode_text(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input", MAX_FILE_BYTES)
-        return announced(_pick(text, "standard input", day, number))
+        return announced(pick_board(text, "standard input", day, number))
     if file is not None:
         _refuse_picture(file)
-        return announced(_pick(read_text(file, MAX_FILE_BYTES), str(file), day, number))
+        return announced(pick_board(read_text(file, MAX_FILE_BYTES), str(file), day, number))
     if day:
         from oneaway.puzzle.archive import fetch_puzzle
 
@@ -74,7 +80,16 @@ def read_start(
         _refuse_picture(Path(cards[0]))
         raise InputError(f"{cards[0]} is a file; give it as --file {cards[0]}.")
     typed = arguments_as_text(cards)
-    return announced(board_from_arguments(cards) if typed is None else _pick(typed, "the text"))
+    return announced(board_from_arguments(cards) if typed is None else pick_board(typed, "the text"))
+
+
+def read_answer(
+    argument: Path | None, file: Path | None, date: str | None, example: int | None, number: int | None
+) -> Puzzle | None:
+    """For commands whose argument is a file, and not cards."""
+    if (argument and file) or not (argument or file or date or example is not None):
+        raise InputError("Give one puzzle: a file, --date, --example, or - for standard input.")
+    return read_start(None, argument or file, date, example, number).answer
 
 
 def announced(start: StartingBoard) -> StartingBoard:
@@ -92,27 +107,6 @@ def announced(start: StartingBoard) -> StartingBoard:
 def _refuse_picture(file: Path) -> None:
     if file.suffix.lower() in _PICTURES:
         raise InputError(f"{file} is a picture. To read a screenshot, run `oneaway serve` and open it there.")
-
-
-def _pick(
-    text: str, source: str, day: datetime.date | None = None, number: int | None = None
-) -> StartingBoard:
-    found = read_boards(text, source)
-    if isinstance(found, StartingBoard):
-        if day is None and number is None:
-            return found
-        if not found.answer:
-            raise InputError(f"There is no puzzle to pick: {source} holds only cards.")
-        found = [found.answer]
-    picked = [one for at, one in enumerate(found, 1) if day in (None, one.date) and number in (None, at)]
-    if len(picked) == 1:
-        return StartingBoard.of(picked[0])
-    dates = [puzzle.date for puzzle in found if puzzle.date]
-    ways = f"--date (from {min(dates)} to {max(dates)}) or " if dates else ""
-    advice = f"pick one with {ways}--number (from 1 to {len(found)})"
-    if picked:
-        raise InputError(f"There are {len(picked)} puzzles in {source}; {advice}.")
-    raise InputError(f"There is no puzzle {f'for {day}' if day else number} in {source}; {advice}.")
 
 
 def read_game(

@@ -5,6 +5,8 @@ COMMANDS = {
     "solve": "solve:solve",
     "hint": "hint:hint",
     "play": "play:play",
+    "review": "review:review",
+    "check": "check:check",
     "serve": "serve:serve",
     "site": "site:site",
     "eval": "evaluate:evaluate",

@@ -11,7 +11,10 @@ from oneaway.cli.solver_options import with_solver_options
 from oneaway.errors import InputError
 from oneaway.play.advice import odd_cards, rate_guess
 from oneaway.play.adviser import Adviser
-from oneaway.play.hints import LAST_LEVEL, check_level, give_hint
+from oneaway.play.difficulty import difficulty
+from oneaway.play.explanation import evidence_lines
+from oneaway.play.hints import ANY_GROUP, LAST_LEVEL, Wish, check_level, hint_for
+from oneaway.play.red_herrings import red_herrings
 from oneaway.play.session import Session
 from oneaway.puzzle.typed_guess import parse_guess
 from oneaway.solvers.options import SolverOptions
@@ -30,8 +33,20 @@ def hint(
     wrong: board_input.WrongOption = None,
     level: Annotated[
         int | None,
-        typer.Option(help="1 the kind of link (default), 2 the theme, 3 two cards, 4 three, 5 the group."),
+        typer.Option(help="1 a nudge (default), 2 the theme, 3 two cards, 4 three, 5 the group."),
     ] = None,
+    colour: Annotated[
+        str | None,
+        typer.Option("--colour", "--color", help="Hint at the yellow, green, blue or purple group."),
+    ] = None,
+    card: Annotated[str | None, typer.Option(help="Hint at the group that holds this card.")] = None,
+    group: Annotated[
+        int | None, typer.Option(help="Hint at another group: 2 is the second surest, or second easiest.")
+    ] = None,
+    herrings: Annotated[
+        bool, typer.Option("--red-herrings", "--red-herring", help="Warn of traps, without solving anything.")
+    ] = False,
+    how_hard: Annotated[bool, typer.Option("--difficulty", help="Say how hard the board looks.")] = False,
     rate: Annotated[str | None, typer.Option(help='Rate a guess before you make it: "A, B, C, D".')] = None,
     odd: Annotated[bool, typer.Option("--odd", help="Name the odd card of each --one-away guess.")] = False,
     blind: board_input.BlindOption = False,
@@ -40,9 +55,10 @@ def hint(
     options: SolverOptions,
 ) -> None:
     """Get a nudge without the answer, one step at a time."""
+    wish = Wish(colour, card, group)
     if level is not None:
         check_level(level)
-    elif rate is None and not odd:
+    elif wish != ANY_GROUP or not (rate is not None or odd or herrings or how_hard):
         level = 1
     start = board_input.read_start(cards, file, date, example, number)
     session = Session(board_input.read_game(start, correct, one_away, wrong), None if blind else start.answer)
@@ -60,9 +76,20 @@ def hint(
         board_input.warn_of_unknown_cards(spelling)
     lines = []
     if level:
-        nudge = give_hint(belief, level)
+        nudge = hint_for(belief, session, level, wish)
+        level = nudge.level
         fields |= asdict(nudge)
-        lines += [nudge.about, *(f"  {number}. {step}" for number, step in enumerate(nudge.steps, 1))]
+        first = level - len(nudge.steps) + 1
+        lines += [nudge.about, *(f"  {number}. {step}" for number, step in enumerate(nudge.steps, first))]
+        lines += [f"     {line}" for line in evidence_lines(nudge.reasons)]
+    if herrings:
+        traps = red_herrings(adviser, session)
+        fields["red_herrings"] = asdict(traps)
+        lines += traps.lines
+    if how_hard:
+        rated = difficulty(adviser, session)
+        fields["difficulty"] = rated and asdict(rated)
+        lines.append(rated.text if rated else "This solver cannot say how hard the board is.")
     if guess:
         rating = rate_guess(belief, session.game, guess)
         fields["rating"] = asdict(rating)

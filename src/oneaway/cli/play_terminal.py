@@ -13,12 +13,15 @@ from rich.table import Table
 from rich.text import Text
 
 from oneaway.cli.board_input import announced
-from oneaway.cli.solve import show_groups
+from oneaway.cli.play_output import show_groups, show_report
 from oneaway.errors import InputError, UnavailableError
 from oneaway.play.advice import odd_cards, rate_guess
 from oneaway.play.adviser import Adviser
+from oneaway.play.explanation import evidence_lines
 from oneaway.play.hint_progress import SeenHint, continue_hints
-from oneaway.play.hints import LAST_LEVEL
+from oneaway.play.hints import ANY_GROUP, LAST_LEVEL, Wish
+from oneaway.play.red_herrings import red_herrings
+from oneaway.play.review import review
 from oneaway.play.session import Session
 from oneaway.play.share import result, shade, summary
 from oneaway.play.wording import listed
@@ -29,7 +32,7 @@ from oneaway.puzzle.game import MISTAKES_ALLOWED
 from oneaway.puzzle.puzzle import COLOURS, Category
 from oneaway.puzzle.starting_board import StartingBoard
 from oneaway.puzzle.typed_board import parse_board
-from oneaway.puzzle.typed_guess import parse_guess
+from oneaway.puzzle.typed_guess import find_card, parse_guess
 
 with suppress(ImportError):
     import readline  # noqa: F401  (gives `input` line editing and history)
@@ -75,6 +78,7 @@ class _Conversation(ABC):
         self.console = Console(markup=False, emoji=False, highlight=False)
         self.order = list(session.board.cards)
         self.hints_seen: list[SeenHint] = []
+        self.earlier_guesses = len(session.clues)
 
     @abstractmethod
     def commands(self) -> dict[str, Callable[[], None]]: ...
@@ -94,6 +98,7 @@ class _Conversation(ABC):
             if self.session.game.over:
                 self.finish()
                 if self.session.game.over:
+                    self.show_review()
                     return
             line = _ask("> ")
             if line is None or line.strip().lower() in ("q", "quit", "exit"):
@@ -105,13 +110,21 @@ class _Conversation(ABC):
 
     def respond(self, line: str) -> None:
         shared = {"h": self.hint, "hint": self.hint, "odd": self.odd, "?": self.show_help}
-        commands = {**shared, "help": self.show_help, "": lambda: None, **self.commands()}
+        commands = {
+            **shared,
+            "herrings": self.herrings,
+            "help": self.show_help,
+            "": lambda: None,
+            **self.commands(),
+        }
         word, _, rest = line.partition(" ")
         if line.lower() in commands:
             commands[line.lower()]()
         elif word.lower() == "rate" and rest and not self._is_guess(line):
             guess = self._guess(rest)
             print(rate_guess(self.adviser.belief(self.session, self.blind), self.session.game, guess).text)
+        elif word.lower() in ("h", "hint") and not self._is_guess(line):
+            self.hint(rest.strip())
         elif line.isalpha():
             print(f"{printable(line)} is not a command; type ? for help.")
         else:
@@ -121,7 +134,7 @@ class _Conversation(ABC):
         return self.session.game.in_play(parse_guess(text, self.session.board))
 
     def _is_guess(self, line: str) -> bool:
-        """RATE can be a card too."""
+        """RATE and HINT can be cards too."""
         try:
             return bool(self._guess(line))
         except InputError:
@@ -129,15 +142,33 @@ class _Conversation(ABC):
 
     def show_help(self) -> None:
         print(self.help)
+        print("Other hints: hint purple (or any colour), hint CARD, hint another, herrings.")
 
-    def hint(self) -> None:
+    def hint(self, about: str = "") -> None:
+        """`about` is a colour, a card or "another". If BLUE is a card, "blue group" gives the colour."""
+        colour, another = about.lower().removesuffix(" group"), about.lower() in ("another", "another group")
+        if find_card(about, self.session.board) in self.session.game.remaining:
+            wish, another = Wish(card=about), False
+        elif colour in COLOURS:
+            wish = Wish(colour=colour)
+        else:
+            wish = ANY_GROUP if another or not about else Wish(card=about)
         belief = self.adviser.belief(self.session, self.blind)
-        progress = continue_hints(belief, self.session, self.hints_seen, more=True)
+        progress = continue_hints(belief, self.session, self.hints_seen, True, wish, another)
         self.hints_seen, nudge = progress.seen, progress.hint
         assert nudge
-        if nudge.level == 1:
+        if about or len(nudge.steps) == 1:
             print(nudge.about)
-        print(f"Hint {nudge.level} of {LAST_LEVEL}: {nudge.steps[-1]}")
+        print(
+            f"Hint {nudge.level} of {LAST_LEVEL}: {nudge.steps[-1]}", *evidence_lines(nudge.reasons), sep="\n"
+        )
+
+    def herrings(self) -> None:
+        print(*red_herrings(self.adviser, self.session, self.blind).lines, sep="\n")
+
+    def show_review(self) -> None:
+        print("\nReview", flush=True)
+        show_report(review(self.adviser, self.session, self.earlier_guesses).report)
 
     def odd(self) -> None:
         if not self.session.game.open_one_aways:
@@ -210,7 +241,7 @@ class AssistedGame(_Conversation):
     def undo(self) -> None:
         undone = self.session.undone()
         print(f"Took back {self.session.clues[-1]}.")
-        self.session = undone
+        self.session, self.earlier_guesses = undone, min(self.earlier_guesses, len(undone.clues))
         self.show_board()
 
     def finish(self) -> None:

@@ -6,13 +6,16 @@ from typing import Annotated
 import typer
 
 from oneaway.cli import board_input
+from oneaway.cli.play_output import show_groups
 from oneaway.cli.solver_options import with_solver_options
 from oneaway.play.adviser import Adviser
+from oneaway.play.difficulty import difficulty
+from oneaway.play.red_herrings import tempting_group
+from oneaway.play.session import Session
 from oneaway.play.wording import listed, percent
-from oneaway.puzzle.board import printable
 from oneaway.solvers.options import SolverOptions
 from oneaway.solvers.registry import make_solver
-from oneaway.solvers.solution import Group, Solution
+from oneaway.solvers.solution import Solution
 
 
 @with_solver_options
@@ -38,24 +41,16 @@ def solve(
         print(json.dumps(solution.as_json()))
     elif solution.groups:
         board_input.warn_of_unknown_cards(adviser.spelling(game))
-        _show(solution)
+        show_groups(solution.groups)
+        _show_remarks(adviser, Session(game))
+        _show_options(solution)
     else:
         print("Every group is solved." if game.won else "The solver gave no answer that can be used.")
     if alternatives and not solution.alternatives:
         typer.echo("The solver has no other answer that fits the clues.", err=True)
 
 
-def show_groups(groups: list[Group]) -> None:
-    rows = [listed(group.words) for group in groups]
-    for group, row in zip(groups, rows, strict=True):
-        chance = "" if group.probability is None else f"{percent(group.probability):>4}  "
-        gap = " " * (max(map(len, rows)) - len(row) + 2)
-        theme = gap + typer.style(printable(group.theme), dim=True) if group.theme else ""
-        typer.echo(chance + typer.style(row, bold=True) + theme)
-
-
-def _show(solution: Solution) -> None:
-    show_groups(solution.groups)
+def _show_options(solution: Solution) -> None:
     if solution.next_guess:
         typer.echo(f"\nNext guess: {typer.style(listed(solution.next_guess), bold=True)}")
     answer = [set(group.words) for group in solution.groups]
@@ -65,3 +60,11 @@ def _show(solution: Solution) -> None:
         for words in other.groups:
             if set(words) not in answer:
                 print(f"      {listed(words)}")
+
+
+def _show_remarks(adviser: Adviser, session: Session) -> None:
+    if not (rated := difficulty(adviser, session)):
+        return
+    print(f"\n{rated.text}")
+    if tempting := tempting_group(adviser, session, adviser.belief(session)):
+        print(f"Tempting, but in no likely answer: {listed(tempting)}")

@@ -46,7 +46,7 @@ def rate_guess(belief: Belief, game: Game, guess: Sequence[str]) -> Rating:
         + ", ".join(f"{percent(chance)} {reply.spoken}" for reply, chance in chances.items())
         + ".",
     }[belief.basis]
-    named = {card for lead in belief.leads for card in lead.cards}
+    named = {card for group in belief.groups for card in group.cards}
     if belief.basis is Basis.OPINION and len(named & set(cards)) < 2:
         text = "The solver grouped too few of those cards to rate that guess."
     stated = {reply.value: belief.stated(chance) for reply, chance in chances.items()}
@@ -71,13 +71,13 @@ def _odd_card(belief: Belief, cards: Cards) -> OddCard:
 
 def outlook(belief: Belief) -> str:
     """How the solver stands, without naming a card."""
-    if not belief.leads:
+    if not belief.groups:
         return "The solver named no group that fits the board and clues."
     if belief.basis is not Basis.PROBABILITIES:
         return "The solver has an answer, but cannot say how sure it is."
-    if len(belief.leads) == 1:
+    if len(belief.groups) == 1:
         return "Only one group is left."
-    chances = [belief.chance(lead.cards) for lead in belief.leads]
+    chances = [belief.chance(group.cards) for group in belief.groups]
     best, worst = percent(max(chances)), percent(min(chances))
     if best == worst:
         return f"Each of the solver's groups is {best} likely to be right."

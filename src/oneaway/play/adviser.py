@@ -3,14 +3,15 @@
 from functools import lru_cache
 
 from oneaway.errors import InputError
-from oneaway.play.belief import Basis, Belief, Lead, titled
+from oneaway.play.belief import Basis, Belief
+from oneaway.play.explanation import ExplainedGroup, explain
 from oneaway.play.session import Session
 from oneaway.play.share import GameResult, result
 from oneaway.play.spelling import Spelling, check_spelling
 from oneaway.puzzle.board import Board
 from oneaway.puzzle.clues import Clue, Reply
 from oneaway.puzzle.game import Game
-from oneaway.puzzle.puzzle import Puzzle
+from oneaway.puzzle.puzzle import Category, Puzzle
 from oneaway.solvers.autoplay import autoplay
 from oneaway.solvers.base import MAX_ALTERNATIVES, Reading, ScoredReading, Solver
 from oneaway.solvers.solution import Solution
@@ -50,15 +51,24 @@ class Adviser:
 
     def belief(self, session: Session, blind: bool = False) -> Belief:
         """The answer where it is known, unless `blind`; otherwise what the solver makes of the clues."""
-        return Belief.from_answer(session) if session.answer and not blind else self._believe(session)
+        if not session.answer or blind:
+            return self._believe(session)
+        known = {group.cards: group for group in self.true_groups(session)}
+        return Belief.certain(Basis.ANSWER, session, [known[group.cards] for group in session.missing])
+
+    def true_groups(self, session: Session) -> list[ExplainedGroup]:
+        """The answer's groups or, where it is not known, the solved ones."""
+        categories = session.answer.categories if session.answer else session.found
+        return explain(self.reading(session.board), categories)
 
     def _believe_afresh(self, session: Session) -> Belief:
         reading = self.reading(session.board)
         groups = self.solution(session.board, session.clues).groups
         if isinstance(reading, ScoredReading) and reading.calibrated:
-            leads = (Lead(tuple(group.words), reading.theme(reading.number(group.words))) for group in groups)
+            partition = [*(tuple(group.words) for group in groups), *session.game.solved]
+            explained = explain(reading, [Category("", cards) for cards in partition])
             weights = reading.search(session.clues).probabilities
-            return Belief(Basis.PROBABILITIES, reading.board, weights, tuple(leads))
+            return Belief(Basis.PROBABILITIES, reading.board, weights, tuple(explained[: len(groups)]))
         # A model that writes its own answer may invent a card, use one twice or repeat a failed guess.
         usable, game = [], Game(session.board, tuple(c for c in session.clues if c.reply is Reply.CORRECT))
         for group in groups:
@@ -67,16 +77,18 @@ class Adviser:
                 game = game.after(group.words, Reply.CORRECT)
             except InputError:
                 continue
-            usable.append(Lead(game.solved[-1], titled(group.theme)))
-        return Belief.certain(Basis.OPINION, session, usable)
+            usable.append(Category(group.theme or "", game.solved[-1]))
+        return Belief.certain(Basis.OPINION, session, explain(reading, usable))
 
     def spelling(self, game: Game) -> Spelling | None:
         """What to tell the player about cards in play that the solver does not know, if there are any."""
         reading = self.reading(game.board)
         return check_spelling(game.remaining, reading.unknown, reading.near_spellings)
 
+    def trained_on(self, puzzle: Puzzle) -> bool:
+        return puzzle.digest in self.solver.identity().trained_on
+
     def own_result(self, puzzle: Puzzle) -> GameResult:
         """The solver's own game, played without the answer."""
-        seen = puzzle.digest in self.solver.identity().trained_on
-        player = "The solver, which was trained on this puzzle," if seen else "The solver"
+        player = "The solver, which was trained on this puzzle," if self.trained_on(puzzle) else "The solver"
         return result(autoplay(self.reading(puzzle.board()), puzzle), puzzle, player)

@@ -6,12 +6,11 @@ from enum import StrEnum
 
 import numpy as np
 
+from oneaway.play.explanation import ExplainedGroup
 from oneaway.play.session import Session
-from oneaway.play.titles import link_of_title
 from oneaway.play.wording import percent
-from oneaway.puzzle.board import Board, Cards, printable
+from oneaway.puzzle.board import Board
 from oneaway.search.groups import Floats, group_table
-from oneaway.solvers.solution import Theme
 
 
 class Basis(StrEnum):
@@ -21,36 +20,22 @@ class Basis(StrEnum):
 
 
 @dataclass(frozen=True)
-class Lead:
-    """An unsolved group that a hint can point to."""
-
-    cards: Cards
-    theme: Theme
-    level: int | None = None
-
-
-@dataclass(frozen=True)
 class Belief:
     basis: Basis
     board: Board
     # Each group's probability, in `group_table` order; 1 or 0 unless the basis is probabilities.
     weights: Floats
     # The unsolved groups, surest or easiest first.
-    leads: tuple[Lead, ...]
+    groups: tuple[ExplainedGroup, ...]
 
     @classmethod
-    def certain(cls, basis: Basis, session: Session, leads: Sequence[Lead]) -> "Belief":
+    def certain(cls, basis: Basis, session: Session, groups: Sequence[ExplainedGroup]) -> "Belief":
         """The belief that the board holds these groups, and the solved ones."""
         board = session.board
         weights = np.zeros(len(table := group_table(len(board))))
-        for cards in (*session.game.solved, *(lead.cards for lead in leads)):
+        for cards in (*session.game.solved, *(group.cards for group in groups)):
             weights[table.number(_positions(board, cards))] = 1
-        return cls(basis, board, weights, tuple(leads))
-
-    @classmethod
-    def from_answer(cls, session: Session) -> "Belief":
-        leads = [Lead(group.cards, titled(group.title), group.level) for group in session.missing]
-        return cls.certain(Basis.ANSWER, session, leads)
+        return cls(basis, board, weights, tuple(groups))
 
     @property
     def source(self) -> str:
@@ -68,12 +53,6 @@ class Belief:
     def how_likely(self, chance: float) -> str:
         """The chance as the end of a sentence, where there is one worth stating."""
         return f" ({percent(chance)} likely)" if self.basis is Basis.PROBABILITIES else ""
-
-
-def titled(title: str | None) -> Theme:
-    """The theme that a group's title gives."""
-    text = printable(title or "")
-    return Theme(text or None, link_of_title(text))
 
 
 def _positions(board: Board, cards: Sequence[str]) -> list[int]:

@@ -1,6 +1,15 @@
 """How figures and cards are put to a player."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of a report, which the terminal and the page both show as it is."""
+
+    heading: str
+    lines: list[str]
 
 
 def percent(probability: float) -> str:

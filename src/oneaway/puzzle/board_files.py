@@ -2,7 +2,6 @@
 
 import re
 
-from oneaway.errors import InputError
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.puzzle.readers import parse_puzzles
 from oneaway.puzzle.starting_board import StartingBoard
@@ -30,12 +29,3 @@ def read_boards(text: str, source: str) -> StartingBoard | list[Puzzle]:
     others = [] if is_file else [line for line in text.splitlines() if line.strip() and not typed_group(line)]
     notes = [*left_out_notes(others), *(f"Left out: {problem}" for problem in found.problems[:3])]
     return StartingBoard.of(found.puzzles[0], tuple(notes))
-
-
-def decode_text(content: bytes, name: str, most_bytes: int) -> str:
-    if len(content) > most_bytes:
-        raise InputError(f"{name} is larger than the limit of {most_bytes // 10**6:,} MB.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{name} is not UTF-8 text; save it as UTF-8 (in Excel, CSV UTF-8).") from None

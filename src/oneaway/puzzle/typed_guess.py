@@ -37,6 +37,17 @@ def parse_guess(text: str, board: Board) -> Cards:
     raise InputError(f'A guess is four cards, but "{shown}" has {count}.')
 
 
+def find_card(typed: str, board: Board) -> str | None:
+    """One card as the board spells it; None if the board lacks it."""
+    return _match(typed.strip(), _spellings(board))
+
+
+def _match(typed: str, spellings: dict[str, str]) -> str | None:
+    bare = (typed, typed.strip('"“”'), typed.strip(_WRAPPING))
+    forms = (form(spelling) for spelling in bare for form in (card_key, _unaccented))
+    return next((spellings[form] for form in forms if form in spellings), None)
+
+
 def _fits(text: str, piece: str, board: Board) -> list[tuple[int, Cards]]:
     """Ways to join the pieces into at most five cards, each with its count of unmatched letters.
 
@@ -49,9 +60,7 @@ def _fits(text: str, piece: str, board: Board) -> list[tuple[int, Cards]]:
     spans: dict[tuple[int, int], tuple[int, str]] = {}
     for first, last in combinations(range(len(pieces) + 1), 2):
         typed = text[pieces[first][0] : pieces[last - 1][1]].strip()
-        bare = (typed, typed.strip('"“”'), typed.strip(_WRAPPING))
-        forms = (form(spelling) for spelling in bare for form in (card_key, _unaccented))
-        if card := next((spellings[form] for form in forms if form in spellings), None):
+        if card := _match(typed, spellings):
             spans[first, last] = 0, card
         elif last == first + 1:
             spans[first, last] = len(re.sub(r"[\s,;|]", "", typed)), typed.strip(_WRAPPING) or typed

@@ -40,4 +40,6 @@ VIEWS = {
     "earlier-guess": View("edits:earlier_guess"),
     "advice": View("advice:advice", uses_solver=True),
     "solver-game": View("advice:solver_game", uses_solver=True),
+    "review": View("reports:review", uses_solver=True),
+    "check": View("reports:check", uses_solver=True),
 }

@@ -2,20 +2,24 @@
 
 # ruff: noqa: RUF009  (`about` makes a dataclass field)
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from oneaway.errors import InputError
 from oneaway.play.advice import OddCard, Rating, odd_cards, outlook, rate_guess
+from oneaway.play.difficulty import Difficulty, difficulty
+from oneaway.play.explanation import ExplainedGroup, evidence_lines
 from oneaway.play.hint_progress import HintProgress, SeenHint, continue_hints
-from oneaway.play.hints import LAST_LEVEL, Hint, give_hint
+from oneaway.play.hints import ANY_GROUP, LAST_LEVEL, Hint, Wish, hint_for
+from oneaway.play.red_herrings import RedHerrings, red_herrings
+from oneaway.play.session import Session
 from oneaway.play.share import GameResult
 from oneaway.play.spelling import Spelling
 from oneaway.play.views.context import Context
 from oneaway.play.views.messages import about
 from oneaway.play.views.position import Position, session_at
 from oneaway.play.wording import listed, percent
-from oneaway.puzzle.board import Board
+from oneaway.puzzle.board import MAX_CARD_LENGTH, Board
 from oneaway.puzzle.clues import make_clues, restore_solved
 from oneaway.solvers.base import MAX_ALTERNATIVES
 
@@ -34,12 +38,18 @@ class SolveRequest:
 @dataclass(frozen=True)
 class AdviceRequest(Position):
     blind: bool = about("Use the solver even if the answer is known.", False)
-    hint: int = about("The level of hint for the first group, or 0 for none.", 0, ge=0, le=LAST_LEVEL)
+    hint: int = about("The level of hint for one group, or 0 for none.", 0, ge=0, le=LAST_LEVEL)
     hints_seen: list[SeenHint] = about("As an earlier response's hints gave them.", [])
     next_hint: bool = about("Go one hint further than hints_seen.", False)
+    colour: str | None = about("Hint at the group of this colour.", None, max_length=20)
+    card: str | None = about("Hint at the group that holds this card.", None, max_length=MAX_CARD_LENGTH)
+    another: bool = about("Turn from the group of hints_seen to the next.", False)
+    herrings: bool = about("Warn of red herrings.", False)
     rate: list[str] | None = about("A guess to rate.", None)
     odd: bool = about("Name the odd card of each open one-away guess.", False)
-    show: list[Literal["outlook", "next_guess", "groups", "spelling"]] = about("What the solver thinks.", [])
+    show: list[Literal["outlook", "next_guess", "groups", "colours", "spelling"]] = about(
+        "What the solver thinks. `colours` is `groups` with guessed colours, and the difficulty.", []
+    )
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,8 @@ class SolverGroup:
     text: str
     chance: str | None
     theme: str | None
+    evidence: list[str] = about("Why its cards fit, and which others would.", [])
+    colour: str | None = about("A guess.", None)
 
 
 @dataclass
@@ -59,6 +71,8 @@ class AdviceResponse:
     rating: Rating | None = None
     odd_cards: list[OddCard] | None = None
     spelling: Spelling | None = None
+    red_herrings: RedHerrings | None = None
+    difficulty: Difficulty | None = None
     outlook: str | None = None
     next_guess: SolverGroup | None = None
     groups: list[SolverGroup] | None = None
@@ -75,11 +89,15 @@ def advice(context: Context, request: AdviceRequest) -> AdviceResponse:
     session, adviser, response = session_at(context, request), context.adviser, AdviceResponse()
     if session.game.won:
         return response
+    wish = Wish(request.colour, request.card)
     if request.hint:
-        response.hint = give_hint(adviser.belief(session, request.blind), request.hint)
+        response.hint = hint_for(adviser.belief(session, request.blind), session, request.hint, wish)
     if request.hints_seen or request.next_hint:
-        belief = adviser.belief(session, request.blind)
-        response.hints = continue_hints(belief, session, request.hints_seen, request.next_hint)
+        belief, more = adviser.belief(session, request.blind), request.next_hint
+        turn = (wish, request.another) if more else (ANY_GROUP, False)
+        response.hints = continue_hints(belief, session, request.hints_seen, more, *turn)
+    if request.herrings:
+        response.red_herrings = red_herrings(adviser, session, request.blind)
     if request.rate is not None:
         response.rating = rate_guess(adviser.belief(session, request.blind), session.game, request.rate)
     if request.odd:
@@ -88,9 +106,14 @@ def advice(context: Context, request: AdviceRequest) -> AdviceResponse:
         return response
     solvers = adviser.belief(session, blind=True)
 
-    def shown(words: list[str], theme: str | None = None) -> SolverGroup:
+    def shown(words: list[str]) -> SolverGroup:
         chance = solvers.stated(solvers.chance(words)) if words else None
-        return SolverGroup(words, listed(words), None if chance is None else percent(chance), theme)
+        return SolverGroup(words, listed(words), None if chance is None else percent(chance), None)
+
+    def explained(group: ExplainedGroup) -> SolverGroup:
+        theme, colour = group.theme, group.colour if "colours" in request.show else None
+        evidence = evidence_lines(theme.reasons, theme.also_fit)
+        return replace(shown(list(group.cards)), theme=theme.text, evidence=evidence, colour=colour)
 
     if "spelling" in request.show:
         response.spelling = adviser.spelling(session.game)
@@ -98,8 +121,10 @@ def advice(context: Context, request: AdviceRequest) -> AdviceResponse:
         response.outlook = outlook(solvers)
     if "next_guess" in request.show:
         response.next_guess = shown(adviser.next_guess(session))
-    if "groups" in request.show:
-        response.groups = [shown(list(lead.cards), lead.theme.text) for lead in solvers.leads]
+    if {"groups", "colours"} & set(request.show):
+        response.groups = list(map(explained, solvers.groups))
+    if "colours" in request.show:
+        response.difficulty = difficulty(adviser, Session(session.game))
     return response
 
 

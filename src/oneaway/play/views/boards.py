@@ -6,12 +6,13 @@ import base64
 from dataclasses import dataclass
 
 from oneaway.errors import InputError
+from oneaway.files import decode_text
 from oneaway.play.views.context import Context
 from oneaway.play.views.game import day_name
 from oneaway.play.views.messages import about
 from oneaway.play.views.position import BoardSource, source_of
 from oneaway.play.wording import listed
-from oneaway.puzzle.board_files import decode_text, read_boards
+from oneaway.puzzle.board_files import read_boards
 from oneaway.puzzle.readers import MAX_FILE_BYTES
 from oneaway.puzzle.starting_board import StartingBoard
 
@@ -41,10 +42,14 @@ class ReadResponse:
 
 def board(context: Context, request: TextRequest) -> BoardSource:
     """Read a pasted board or a file of one puzzle."""
-    found = read_boards(request.text, "the text")
+    return source_of(one_board(request.text))
+
+
+def one_board(text: str) -> StartingBoard:
+    found = read_boards(text, "the text")
     if isinstance(found, list):
         raise InputError(f"There are {len(found)} puzzles in the text; /api/read can pick one.")
-    return source_of(found)
+    return found
 
 
 def read(context: Context, request: ReadRequest) -> ReadResponse:

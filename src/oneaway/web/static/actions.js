@@ -10,7 +10,7 @@ import { WorkerClient } from "./worker-client.js";
 
 const STATUS_MS = 2500;
 const BLANK_GAME = { blank: true, name: "", remaining: [], found: [], missed: [], history: [], guesses: [] };
-const NEW_BOARD = { selected: [], advice: null, solverGame: null, dialog: null, toCheck: null, error: null };
+const NEW_BOARD = { selected: [], advice: null, solverGame: null, review: null, dialog: null, toCheck: null, error: null };
 
 export const reader = new WorkerClient("reader-worker.js");
 
@@ -45,15 +45,15 @@ function go(label, next, arrive) {
     arrive({ link, game }, extras);
     history.replaceState(null, "", encode(link));
     askAdvice();
-    if (game.over && game.known) compareWithSolver();
+    if (game.over) lookBack("review", "review");
+    if (game.over && game.known) lookBack("solver-game", "solverGame");
   });
 }
 
-function compareWithSolver() {
+/** Keeps a view of the finished game in the state, under `key`. */
+function lookBack(name, key) {
   const { link } = state;
-  task("comparison", null, () => view("solver-game", position(link)), (result) => {
-    update({ solverGame: { ...result, link } });
-  });
+  task(name, null, () => view(name, position(link)), (result) => update({ [key]: { ...result, link } }));
 }
 
 // Choosing a board
@@ -112,6 +112,14 @@ export function startFile(file) {
   if (file.type.startsWith("image/")) return start("Reading the screenshot…", () => readScreenshot(file));
   return start("Reading the file…", async () => readBoard({ file: await asBase64(file) }));
 }
+
+export function checkTyped() {
+  if (!$("typed").value.trim()) throw new Error("Type your puzzle first: four lines such as “Fish: bass, pike, sole, carp”.");
+  const work = () => view("check", { text: $("typed").value });
+  return task("position", "Checking the puzzle…", work, (checked) => update({ checked, dialog: "check-dialog" }));
+}
+
+export const puzzleAddress = () => new URL(encode({ mode: "game", board: state.checked.board, guesses: [] }), location).href;
 
 function showSetup() {
   update({ ...NEW_BOARD, link: null, waiting: {} });
@@ -192,6 +200,7 @@ export function askAdvice(extra = {}) {
   return task("advice", label, () => view("advice", body), (advice) => {
     const hintsSeen = advice.hints?.seen ?? marks.hintsSeen;
     update({ advice: { ...advice, link }, marks: { ...state.marks, hintsSeen } });
+    if (label) $("more-hints").open = false;
     $("panel").scrollTop = 0;
   });
 }

@@ -11,6 +11,11 @@ const settled = () => state.link && !state.game.blank && !state.waiting.position
 const inPlay = () => state.link && !state.game.over;
 const fourSelected = () => settled() && inPlay() && state.selected.length === settings.groupSize;
 const advisable = () => settled() && (act.assisting() ? !state.game.won : !state.game.over);
+const hinting = (ask, can = () => true) => ({
+  once: true,
+  can: () => advisable() && !state.waiting.advice?.label && can(),
+  press: () => act.askAdvice({ next_hint: true, ...ask() }),
+});
 const focusedCard = () => document.activeElement.closest(".tile")?.dataset.card;
 
 export function isDark() {
@@ -32,6 +37,8 @@ export const CONTROLS = {
   dismiss: { press: () => update({ error: null }) },
   "open-picture": { press: () => $("picture").click() },
   "open-file": { press: () => $("file").click() },
+  check: { press: act.checkTyped },
+  "copy-puzzle": { press: () => act.copyText(act.puzzleAddress(), "Link") },
 
   ...Object.fromEntries(
     Object.keys(settings.replies).map((reply) => [
@@ -64,12 +71,12 @@ export const CONTROLS = {
     press: (byKey) => openEditor((byKey && focusedCard()) || (state.selected.at(-1) ?? state.marks.doubtful[0])),
   },
 
-  hint: {
-    key: "h",
-    once: true,
-    can: () => advisable() && !state.waiting.advice?.label,
-    press: () => act.askAdvice({ next_hint: true }),
-  },
+  hint: { key: "h", ...hinting(() => ({})) },
+  "hint-another": hinting(() => ({ another: true }), () => state.game.remaining.length > settings.groupSize),
+  "hint-card": hinting(() => ({ card: state.selected[0] }), () => state.selected.length === 1),
+  ...Object.fromEntries(settings.colours.map((colour) => [`hint-${colour}`, hinting(() => ({ colour }))])),
+  herrings: { can: advisable, press: () => act.askAdvice({ herrings: true }) },
+  colours: { can: advisable, press: () => act.askAdvice({ show: ["colours"] }) },
   rate: { can: fourSelected, press: () => act.askAdvice({ rate: state.selected }) },
   odd: { can: () => advisable() && state.game.open_one_away, press: () => act.askAdvice({ odd: true }) },
   "next-guess": { can: () => settled() && inPlay(), press: () => act.askAdvice({ show: ["next_guess"] }) },

@@ -27,7 +27,7 @@ export const options = (labels, values = [...labels.keys()]) =>
 export async function copy(text) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   const focused = document.activeElement;
-  const box = document.body.appendChild(element("textarea", { class: "unseen", readonly: "" }, text));
+  const box = (document.querySelector("dialog[open]") ?? document.body).appendChild(element("textarea", { class: "unseen", readonly: "" }, text));
   box.select();
   const copied = document.execCommand("copy");
   box.remove();

@@ -3,7 +3,7 @@
 import * as act from "./actions.js";
 import { CONTROLS, canPress, isDark } from "./controls.js";
 import { $, element, fill, options } from "./dom.js";
-import { adviceBlocks, button, emojiGrid, groupBand, guessRow } from "./panels.js";
+import { adviceBlocks, button, emojiGrid, groupBand, guessRow, reportParts } from "./panels.js";
 import { lastAddress } from "./saved.js";
 import settings from "./settings.js";
 import { Tiles } from "./tiles.js";
@@ -24,6 +24,8 @@ export function drawFixedParts() {
   const pencil = (colour, at) =>
     element("button", { id: `pencil-${colour}`, class: `shade-${at}`, "aria-label": `Pencil ${colour}` }, "✎");
   fill($("pencils"), ...settings.colours.map(pencil));
+  const colourHint = (colour, at) => element("button", { id: `hint-${colour}`, class: `shade-${at}` }, `Hint for ${colour}`);
+  fill($("colour-hints"), ...settings.colours.map(colourHint));
   const examples = counted(settings.examples).map((at) => at + 1);
   fill($("example"), ...options(examples.map((number) => `Example ${number}`), examples));
   const mistakes = counted(settings.mistakesAllowed).map(String);
@@ -64,7 +66,7 @@ function drawSetup({ preferences: { mode, typed, example }, toCheck, offline }) 
 }
 
 function drawGame(state) {
-  const { link, game, marks, selected, solverGame } = state;
+  const { link, game, marks, selected, solverGame, review } = state;
   const assisting = act.assisting();
   const missed = assisting ? [] : game.missed;
   fill($("name"), game.name);
@@ -94,19 +96,25 @@ function drawGame(state) {
     game.result?.rows.length && emojiGrid("Your game", game.result.rows),
     solverGame?.link === link && emojiGrid(solverGame.summary, solverGame.rows),
   );
+  fill($("review"), ...(review?.link === link ? reportParts(review.report) : []));
   show({
     replies: assisting,
     undo: assisting,
     submit: !assisting,
     result: game.over,
     "copy-result": game.result?.rows.length,
+    "more-hints": !game.blank && !game.over,
     "blind-label": game.known && !game.over,
   });
 }
 
-function drawDialogs({ dialog, choices, link, game, waiting }) {
+function drawDialogs({ dialog, choices, checked, link, game, waiting }) {
   if (dialog === "choice-dialog" && !$(dialog).open) $("choice").replaceChildren(...options(choices.names));
   if (dialog === "edit-dialog") fill($("edit-card"), ...options(act.allCards(), act.allCards()));
+  if (dialog === "check-dialog") {
+    fill($("findings"), ...checked.notes.map((note) => element("p", {}, note)), ...reportParts(checked.check.report));
+    $("play-puzzle").href = act.puzzleAddress();
+  }
   if (dialog === "earlier-dialog") {
     if (!waiting.position) $("earlier-mistakes").value = link.board.earlier_mistakes ?? "";
     const row = (guess, at) => guessRow(guess, button("Remove", "dropEarlier", at));

@@ -38,6 +38,9 @@ export function emojiGrid(caption, rows) {
   return element("figure", {}, element("figcaption", {}, caption), squares);
 }
 
+export const reportParts = (sections) =>
+  sections.flatMap(({ heading, lines }) => [element("h3", {}, heading), ...lines.map((line) => element("p", {}, line))]);
+
 /** The advice panel from top to bottom. What was asked for last comes first, so that nothing needs scrolling to. */
 export function adviceBlocks({ link, game, marks, selected, advice, waiting }) {
   // Advice is about one position. While the next is fetched, only what stays on show is kept.
@@ -48,6 +51,8 @@ export function adviceBlocks({ link, game, marks, selected, advice, waiting }) {
   return [
     rated && paragraph("rating", current.rating.text),
     ...(current.odd_cards ?? []).map(({ text }) => element("p", {}, text)),
+    current.red_herrings && element("div", { id: "traps" }, ...current.red_herrings.lines.map((line) => element("p", {}, line))),
+    current.difficulty && paragraph("difficulty", `${current.difficulty.text} The colours are guesses.`),
     current.next_guess && suggestionBlock(current.next_guess),
     current.groups && element("ol", { class: "listing", "aria-label": "Solver’s groups" }, ...current.groups.map(groupRow)),
     standing.hints?.hint && hintBlock(standing.hints.hint),
@@ -61,10 +66,11 @@ export function adviceBlocks({ link, game, marks, selected, advice, waiting }) {
   ];
 }
 
-function hintBlock({ about, steps }) {
+function hintBlock({ about, steps, level, reasons }) {
+  const why = reasons.filter(Boolean).join("; ");
   const newestFirst = steps.toReversed().map((step) => element("li", {}, step));
-  const list = element("ol", { class: "steps", reversed: "" }, ...newestFirst);
-  return element("div", { id: "hints" }, list, element("p", { class: "note" }, about));
+  const list = element("ol", { class: "steps", reversed: "", start: level }, ...newestFirst);
+  return element("div", { id: "hints" }, list, why && element("p", {}, why), element("p", { class: "note" }, about));
 }
 
 function suggestionBlock({ words, text, chance }) {
@@ -74,8 +80,10 @@ function suggestionBlock({ words, text, chance }) {
   return element("div", {}, sentence, button("Select these", "select", words));
 }
 
-function groupRow({ text, chance, theme }) {
-  return element("li", {}, element("b", {}, chance), element("span", {}, text, theme && element("i", {}, theme)));
+function groupRow({ text, chance, theme, evidence, colour }) {
+  const guessed = colour && element("mark", { class: `shade-${settings.colours.indexOf(colour)}` }, `${colour}?`);
+  const remarks = [theme, ...evidence].map((line) => line && element("i", {}, line));
+  return element("li", {}, element("b", {}, chance), element("span", {}, text, " ", guessed, ...remarks));
 }
 
 function doubtBlock(cards) {

@@ -16,6 +16,7 @@ export const state = {
   preferences: { mode: "assist", theme: null, example: 1, typed: "", ...savedPreferences() },
   toCheck: null, // a sentence about the typed cards
   choices: null, // {request, names} of a file with several puzzles
+  checked: null, // the check view of the typed puzzle
 
   link: null, // {mode, board, guesses}, or null while choosing a board
   game: null, // the game view of `link`
@@ -23,6 +24,7 @@ export const state = {
   selected: [],
   advice: null, // the latest advice view, with the `link` that it is about
   solverGame: null, // likewise
+  review: null, // likewise
 
   dialog: null, // the id of the open one
   waiting: {}, // lane -> {label}, for each task under way
