@@ -16,8 +16,8 @@ from oneaway.solvers.base import ScoredReading
 
 # How far below the intended answer another may score, and the least that each of its new groups must score.
 # Chosen by `benchmarks/play_check.py --tune`.
-MOST_BEHIND = 4.0
-LEAST_SCORE = 0.0
+_MOST_BEHIND = 4.0
+_LEAST_SCORE = 0.0
 _SEARCHED, _SHOWN = 20, 3
 CAVEAT = "This check cannot prove that your answer is the only one, so have a friend play the puzzle too."
 
@@ -53,6 +53,9 @@ class Rival:
     behind: float
     weakest: float
 
+    def works(self, most_behind: float = _MOST_BEHIND, least_score: float = _LEAST_SCORE) -> bool:
+        return self.behind <= most_behind and self.weakest >= least_score
+
 
 def check(adviser: Adviser, puzzle: Puzzle) -> Check:
     session = Session(Game(puzzle.board()), puzzle)
@@ -61,9 +64,7 @@ def check(adviser: Adviser, puzzle: Puzzle) -> Check:
         raise InputError("A check needs a solver that states probabilities, such as instant or deep.")
     # Without the writer's levels, so that the order is the solver's own.
     groups = explain(reading, [Category(group.title, group.cards) for group in puzzle.categories])
-    working = [
-        one for one in rivals(reading, puzzle) if one.behind <= MOST_BEHIND and one.weakest >= LEAST_SCORE
-    ]
+    working = [one for one in rivals(reading, puzzle) if one.works()]
     others = [_other_answer(list(map(reading.words, one.groups)), groups) for one in working[:_SHOWN]]
     home = {card: group.name for group in groups for card in group.cards}
     doubles = [DoubleFit(card, home[card], group.name) for group in groups for card in group.theme.also_fit]
