@@ -27,6 +27,19 @@ def test_a_sound_puzzle_passes_without_a_promise(cli, tmp_path):
     assert (found["other_answers"], found["unknown"]) == ([], [])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(SOUND),
+        "\n".join(",".join([title, *cards]) for title, cards in SOUND.items()),
+        "\n".join("\t".join([t, *cards]) for t, cards in {"Title": list("1234"), **SOUND}.items()),
+        "\n\n".join(f"{title}\n{', '.join(cards)}" for title, cards in SOUND.items()),
+    ],
+)
+def test_other_layouts_give_the_same_check(text):
+    assert oneaway.check(text) == oneaway.check(SOUND)
+
+
 def test_two_cards_that_can_swap_are_found():
     swapping = {
         "Fruit": ["mango", "banana", "papaya", "orange"],

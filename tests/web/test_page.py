@@ -373,7 +373,7 @@ def test_a_checked_puzzle_is_played_from_its_link_with_hints_and_a_review(page):
     page.get_by_role("link", name="Play it here").click()
     settle(page)
     select(page, ["LIME"])
-    more_hints(page, "About the selected card")
+    more_hints(page, "Selected card")
     expect(page.locator("#hints")).to_contain_text("The same word can go after each")
     more_hints(page, "Another group")
     expect(page.locator("#hints")).not_to_contain_text("The same word")
@@ -382,7 +382,7 @@ def test_a_checked_puzzle_is_played_from_its_link_with_hints_and_a_review(page):
     press(page, "Solver’s groups")
     expect(page.locator(".listing mark")).to_have_count(0)
     more_hints(page, "Show the solver’s groups with guessed colours")
-    expect(page.locator("#difficulty")).to_contain_text("The colours are guesses")
+    expect(page.locator("#difficulty")).to_contain_text("This board looks")
     for cards in [GROUPS[0][:3] + GROUPS[1][:1], *GROUPS]:
         guess(page, cards, "Submit")
     expect(page.locator("#review")).to_contain_text("after <b>BEWILDER: it has STUMP, not ANVIL")

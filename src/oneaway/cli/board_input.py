@@ -1,7 +1,7 @@
 """The board and clues, as the commands for players take them."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +10,7 @@ import typer
 from oneaway.errors import InputError
 from oneaway.files import decode_text, read_text
 from oneaway.lexicon.store import Lexicon
-from oneaway.play.sources import pick_board
+from oneaway.play.sources import pick_answer, pick_board
 from oneaway.play.spelling import Spelling, maybe_one_card
 from oneaway.play.wording import listed
 from oneaway.puzzle.clues import make_clues, removed_cards, restore_solved
@@ -52,7 +52,12 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def read_start(
-    cards: Sequence[str] | None, file: Path | None, date: str | None, example: int | None, number: int | None
+    cards: Sequence[str] | None,
+    file: Path | None,
+    date: str | None,
+    example: int | None,
+    number: int | None,
+    pick: Callable[..., StartingBoard] = pick_board,
 ) -> StartingBoard:
     """The board, with its answer where that comes with it. Standard error says how it was read."""
     cards = list(cards or ())
@@ -68,10 +73,10 @@ def read_start(
         return StartingBoard.of(example_puzzle(example))
     if piped:
         text = decode_text(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input", MAX_FILE_BYTES)
-        return announced(pick_board(text, "standard input", day, number))
+        return announced(pick(text, "standard input", day, number))
     if file is not None:
         _refuse_picture(file)
-        return announced(pick_board(read_text(file, MAX_FILE_BYTES), str(file), day, number))
+        return announced(pick(read_text(file, MAX_FILE_BYTES), str(file), day, number))
     if day:
         from oneaway.puzzle.archive import fetch_puzzle
 
@@ -80,7 +85,7 @@ def read_start(
         _refuse_picture(Path(cards[0]))
         raise InputError(f"{cards[0]} is a file; give it as --file {cards[0]}.")
     typed = arguments_as_text(cards)
-    return announced(board_from_arguments(cards) if typed is None else pick_board(typed, "the text"))
+    return announced(board_from_arguments(cards) if typed is None else pick(typed, "the text"))
 
 
 def read_answer(
@@ -89,7 +94,7 @@ def read_answer(
     """For commands whose argument is a file, and not cards."""
     if (argument and file) or not (argument or file or date or example is not None):
         raise InputError("Give one puzzle: a file, --date, --example, or - for standard input.")
-    return read_start(None, argument or file, date, example, number).answer
+    return read_start(None, argument or file, date, example, number, pick_answer).answer
 
 
 def announced(start: StartingBoard) -> StartingBoard:

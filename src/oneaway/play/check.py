@@ -65,9 +65,12 @@ def check(adviser: Adviser, puzzle: Puzzle) -> Check:
     # Without the writer's levels, so that the order is the solver's own.
     groups = explain(reading, [Category(group.title, group.cards) for group in puzzle.categories])
     working = [one for one in rivals(reading, puzzle) if one.works()]
-    others = [_other_answer(list(map(reading.words, one.groups)), groups) for one in working[:_SHOWN]]
+    changes = [list(map(reading.words, one.groups)) for one in working[:_SHOWN]]
+    others = [_other_answer(changed, groups) for changed in changes]
     home = {card: group.name for group in groups for card in group.cards}
-    doubles = [DoubleFit(card, home[card], group.name) for group in groups for card in group.theme.also_fit]
+    strays = [(card, group.name) for group in groups for card in group.theme.also_fit]
+    strays += [move for changed in changes for move in _moves(changed, groups)]
+    doubles = [DoubleFit(card, home[card], name) for card, name in dict.fromkeys(strays)]
     ranked = sorted((group for group in groups if group.colour), key=lambda group: group.level or 0)
     spelling, rated = adviser.spelling(session.game), difficulty(adviser, session)
     assert rated
@@ -109,15 +112,17 @@ def _swaps(reading: ScoredReading, intended: set[int]) -> Iterator[frozenset[int
             )
 
 
-def _other_answer(changed: list[list[str]], intended: Sequence[ExplainedGroup]) -> OtherAnswer:
-    moves = [
-        f"{card} in {group.name}"
+def _moves(changed: list[list[str]], intended: Sequence[ExplainedGroup]) -> list[tuple[str, str]]:
+    """Each card that joins three of an intended group, with that group's name."""
+    return [
+        (strangers.pop(), group.name)
         for cards in changed
         for group in intended
         if len(strangers := set(cards) - set(group.cards)) == 1
-        for card in strangers
     ]
-    groups = " / ".join(map(listed, changed))
-    return OtherAnswer(
-        changed, f"With {', and '.join(moves)}: {groups}" if len(moves) == len(changed) else groups
-    )
+
+
+def _other_answer(changed: list[list[str]], intended: Sequence[ExplainedGroup]) -> OtherAnswer:
+    moves = [f"{card} in {name}" for card, name in _moves(changed, intended)]
+    opening = f"With {', and '.join(moves)}: " if len(moves) == len(changed) else ""
+    return OtherAnswer(changed, opening + " / ".join(map(listed, changed)))

@@ -91,15 +91,17 @@ def _reaching_for(
     adviser: Adviser, before: Session, guess: Cards, groups: Sequence[ExplainedGroup]
 ) -> tuple[str | None, str | None]:
     """The theme behind a miss, and a sentence on it."""
-    shares = {group.name: [card for card in guess if card in group.cards] for group in groups}
-    for group in groups:
-        if len(shares[group.name]) == GROUP_SIZE - 1:
+    shares = {group: [card for card in guess if card in group.cards] for group in groups}
+    for group, cards in shares.items():
+        if len(cards) == GROUP_SIZE - 1:
             (odd,), (missing,) = set(guess) - set(group.cards), set(group.cards) - set(guess)
             trap = f" {odd} fits too, but is needed elsewhere." if odd in group.theme.also_fit else ""
             return group.name, f"You were probably after {group.name}: it has {missing}, not {odd}.{trap}"
     if theme := solvers_theme(adviser.reading(before.board), guess).text:
         return theme, f"You were probably after a red herring: {printable(theme)}."
-    pairs = [f"{' and '.join(cards)} are in {name}" for name, cards in shares.items() if len(cards) == 2]
+    pairs = [
+        f"{' and '.join(cards)} are in {group.name}" for group, cards in shares.items() if len(cards) == 2
+    ]
     if pairs:
         return None, f"{'; '.join(pairs)}."
     return None, "Each card is from a different group." if sum(map(bool, shares.values())) == 4 else None

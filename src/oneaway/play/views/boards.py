@@ -42,14 +42,10 @@ class ReadResponse:
 
 def board(context: Context, request: TextRequest) -> BoardSource:
     """Read a pasted board or a file of one puzzle."""
-    return source_of(one_board(request.text))
-
-
-def one_board(text: str) -> StartingBoard:
-    found = read_boards(text, "the text")
+    found = read_boards(request.text, "the text")
     if isinstance(found, list):
         raise InputError(f"There are {len(found)} puzzles in the text; /api/read can pick one.")
-    return found
+    return source_of(found)
 
 
 def read(context: Context, request: ReadRequest) -> ReadResponse:

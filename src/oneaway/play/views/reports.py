@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from oneaway.play import check as checking
 from oneaway.play import review as reviewing
-from oneaway.play.sources import answer_of
-from oneaway.play.views.boards import TextRequest, one_board
+from oneaway.play.sources import answer_of, pick_answer
+from oneaway.play.views.boards import TextRequest
 from oneaway.play.views.context import Context
 from oneaway.play.views.messages import about
 from oneaway.play.views.position import BoardSource, Position, session_at, source_of
@@ -28,6 +28,6 @@ def review(context: Context, request: Position) -> reviewing.Review:
 
 def check(context: Context, request: TextRequest) -> CheckResponse:
     """Test a puzzle that someone wrote."""
-    start = one_board(request.text)
+    start = pick_answer(request.text, "the text")
     answer = answer_of(start.answer, "A check")
     return CheckResponse(checking.check(context.adviser, answer), source_of(start), list(start.notes))
