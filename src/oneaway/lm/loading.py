@@ -17,7 +17,6 @@ from oneaway.lm.catalog import model_folder
 from oneaway.lm.cpu import speed_up_linear_layers
 from oneaway.lm.int8 import use_int8
 from oneaway.lm.memory import is_out_of_memory
-from oneaway.lm.model import require_extra
 from oneaway.lm.packed import PACKABLE
 
 log = logging.getLogger(__name__)
@@ -82,7 +81,6 @@ def _dtype(bits: int) -> torch.dtype:
 def _quantisation(bits: int) -> dict[str, Any]:
     if bits >= 16:
         return {}
-    require_extra("bitsandbytes")
     _import_bitsandbytes()
     config = transformers.BitsAndBytesConfig(
         load_in_4bit=bits == 4,

@@ -92,7 +92,7 @@ class LocalModel(LanguageModel):
         return {"model": model_label(self.name), "revision": self._revision, **bits_settings(self.bits)}
 
     def backend(self) -> Backend:
-        require_extra("torch", "transformers", "accelerate")
+        require_extra("torch", "transformers", "accelerate", *["bitsandbytes"] * (self.bits == 4))
         from oneaway.lm.local import shared_backend
 
         return shared_backend(self.name, self.bits, self._revision or model_revision(self.name))
