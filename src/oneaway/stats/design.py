@@ -17,7 +17,6 @@ from oneaway.stats.inputs.headings import is_unnamed
 from oneaway.stats.scales import is_share
 from oneaway.stats.table import Omitted, Table, codes_of, combine
 
-MOST_MODELS = 500
 MOST_SCORES = 50_000_000
 SMALL_SAMPLE = 30  # a standard error from fewer scores is too uncertain for a z-test
 _LABELS = ("model", "metric", "task", "item", "run", "fold", "cluster", "by")
@@ -84,10 +83,6 @@ class Sample:
 
 def sample_of(rows: Rows, choices: Choices) -> Sample:
     names, metrics, table = rows.names("model"), rows.names("metric"), rows.table
-    if len(names) > MOST_MODELS:
-        raise StatsError(
-            f"{len(names):,} models are over the limit of {MOST_MODELS}; pick some with {option('models')}."
-        )
     models = combine([rows["model"]])
     sample = Sample(
         "paired",

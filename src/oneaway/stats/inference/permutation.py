@@ -20,9 +20,8 @@ EXACT, RESAMPLED, SADDLEPOINT = "exact", "resampled", "saddlepoint"
 MOST_ENUMERATED = 24  # non-zero differences
 TAIL = 0.01  # below this, resampling has under 100 hits to go by, and the saddlepoint is more precise
 _FINEST_LATTICE = 1_000
-_BLOCK_PAIRS = 2048
+_BLOCK_PAIRS = 32
 _UNBINNED = 1024  # differences that the saddlepoint takes one by one
-_CACHED_PAIRS = 16
 
 
 def permutation_test(evidence: Evidence) -> Outcome:
@@ -140,21 +139,24 @@ def _subset_sums(
     slack = errors[first] + errors[second]
     is_swamped = (slack > 0.01 * norms / unit) & (norms > 0)  # near copies, far from the other models
 
-    step = _BLOCK_PAIRS if len(gapped) or is_swamped.any() else _CACHED_PAIRS
-    for start in range(0, len(first), step):
-        pairs = np.arange(start, min(start + step, len(first)))
+    for start in range(0, len(first), _BLOCK_PAIRS):
+        pairs = np.arange(start, min(start + _BLOCK_PAIRS, len(first)))
         a, b = first[pairs], second[pairs]
-        own, own_sizes = sums[a] - sums[b], sizes[a] if len(gapped) else sizes
-        for model in gapped:
+        involved = np.intersect1d(gapped, np.r_[a, b]) if len(gapped) else gapped
+        own, own_sizes = sums[a] - sums[b], sizes[a if len(involved) else a[:1] * bool(len(gapped))]
+        for model in involved:
             lacks, ahead, behind = np.flatnonzero(present[model] == 0), b == model, a == model
             terms = np.vstack(
-                [centred[a[ahead]][:, lacks], present[a[ahead]][:, lacks], centred[b[behind]][:, lacks]]
+                [
+                    centred[np.ix_(a[ahead], lacks)],
+                    present[np.ix_(a[ahead], lacks)],
+                    centred[np.ix_(b[behind], lacks)],
+                ]
             )
-            if len(terms):
-                extra = np.split(subsets.sums(terms, cluster_of[lacks]), [ahead.sum(), 2 * ahead.sum()])
-                own[ahead] -= extra[0]
-                own_sizes[ahead] -= extra[1]
-                own[behind] += extra[2]
+            extra = np.split(subsets.sums(terms, cluster_of[lacks]), [ahead.sum(), 2 * ahead.sum()])
+            own[ahead] -= extra[0]
+            own_sizes[ahead] -= extra[1]
+            own[behind] += extra[2]
         if len(swamped := np.flatnonzero(is_swamped[pairs])):
             (differences,) = over_differences(lambda part, _: [part / unit], scores, a[swamped], b[swamped])
             own[swamped], slack[pairs[swamped]] = (

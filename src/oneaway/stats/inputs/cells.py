@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api.types import is_numeric_dtype
 
 from oneaway.stats.data import Floats, Mask
@@ -115,14 +116,12 @@ def read_figures(cells: pd.Series, decimal: str | None = ".", hint: str | None =
     return found
 
 
-def half_widths(cells: pd.Series, decimal: str | None, hint: str | None) -> Figures:
+def half_widths(cells: pd.Series, decimal: str | None) -> Figures:
     """Cells that hold only a spread: `1.2`, `± 1.2`, `[80, 84]` or `+1.9/-2.1`."""
     if is_numeric_dtype(cells.dtype):
         return read_figures(cells)
     text = cells.astype(TEXT).str.replace(r"^\s*(±|\+/?-)|[()\[\]]", "", regex=True).str.strip()
-    return read_figures(
-        text.where(~read_figures(text).is_text, "0 [" + text + "]").where(text != "", None), decimal, hint
-    )
+    return read_figures(text.where(~read_figures(text).is_text, "0 [" + text + "]"), decimal)
 
 
 def in_one_unit(values: Floats, is_percent: Mask) -> Floats:
@@ -144,7 +143,11 @@ def stacked(columns: list[pd.Series]) -> pd.Series:
     """Column after column: one call on them all is far quicker than one on each."""
     if all(is_numeric_dtype(column.dtype) for column in columns):
         return pd.Series(np.concatenate([column.to_numpy(float, na_value=np.nan) for column in columns]))
-    return pd.concat([own if own.dtype == TEXT else own.astype(TEXT) for own in columns], ignore_index=True)
+    texts = (pa.array((own if own.dtype == TEXT else own.astype(TEXT)).array) for own in columns)
+    chunks = [chunk for own in texts for chunk in getattr(own, "chunks", [own])]
+    return pd.Series(
+        pd.arrays.ArrowStringArray(pa.concat_arrays(chunks) if chunks else pa.array([], "string"))
+    )
 
 
 def label(cell: object) -> str:

@@ -16,21 +16,6 @@ WORDS = {
 }
 METRIC_WORDS = WORDS["higher"] | WORDS["lower"] | WORDS["cost"]
 _ID_WORDS = ("id", "idx", "index", "name", "no", "nr", "number", "num", "#")
-_SPREADS = {
-    "se": r"se|sem|s e m?|stderr|std err(?:or)?|standard errors?(?: of(?: the)? mean)?",
-    "sd": r"sd|s d|std|stdev|stddev|std dev|standard deviations?",
-    "var": r"var|variance",
-    "low": (
-        r"(?:(?:\d\d )?ci ?\d* |conf )?(?:low|lower|lo|lb|lcl|lwr|q025|[pq]?2 5)(?: bound| limit)?(?:"
-        r" \d\d)?(?: ci)?"
-    ),
-    "high": (
-        r"(?:(?:\d\d )?ci ?\d* |conf )?(?:high|upper|hi|ub|ucl|upr|q975|[pq]?97 5)(?: bound| limit)?(?:"
-        r" \d\d)?(?: ci)?"
-    ),
-    "ci": r"(?:\d\d ?)?(?:ci|c i|confidence intervals?|moe|margin of error|half width)(?: ?\d\d)?",
-    "": r"±|pm|err|uncertainty",
-}
 
 
 @lru_cache(maxsize=2**16)
@@ -160,26 +145,3 @@ def which_side(rows: list[str], columns: list[str]) -> int:
         sign * benchmarks >= 0.8 and sign * models >= 0
     )
     return sign * (2 if is_firm else abs(benchmarks + models) >= 0.3)
-
-
-def companion(heading: str) -> tuple[str, set[str], bool] | None:
-    """For `acc_stderr` and the like: the kind of spread, the other words, and whether those came first."""
-    spelt = " ".join(words(heading))
-    for kind, pattern in _SPREADS.items():
-        if found := re.fullmatch(rf"(?:(.*?) )??(?:{pattern})|(?:{pattern}) (.+)", spelt):
-            return kind, set((found[1] or found[2] or "").split()) - {"±", "of"}, not found[2]
-    return None
-
-
-def spread_kind(text: str) -> str:
-    """What a heading or caption says that its spreads are: se, sd, ci95, ci90 and so on, or ""."""
-    spelt, kinds = " ".join(words(text)), []
-    for kind in ("se", "sd", "ci"):
-        spelt, hits = re.subn(rf"\b(?:{_SPREADS[kind]})\b", "", spelt)
-        kinds += [kind] * bool(hits)
-    return "" if len(kinds) != 1 else interval_kind(text) if kinds == ["ci"] else kinds[0]
-
-
-def interval_kind(text: str) -> str:
-    level = re.search(r"(?<![\d.])(68|80|90|99)(?= ?%? ?c)|(?<=ci)_?(68|80|90|99)", text.lower())
-    return f"ci{level[1] or level[2] if level else 95}"

@@ -4,11 +4,10 @@ import numpy as np
 
 from oneaway.stats.errors import StatsError, listing, option
 from oneaway.stats.inputs import headings
-from oneaway.stats.inputs.columns import KEYS, Columns
+from oneaway.stats.inputs.columns import KEYS, MANY_COLUMNS, Columns
 from oneaway.stats.inputs.headings import is_metric, is_summary, which_side
 from oneaway.stats.inputs.options import find_names
 from oneaway.stats.inputs.sheets import Sheet
-from oneaway.stats.table import distinct
 
 
 def model_columns(sheet: Sheet, columns: Columns) -> list[str]:
@@ -21,29 +20,21 @@ def model_columns(sheet: Sheet, columns: Columns) -> list[str]:
     named = sorted(
         columns.with_role("model"), key=lambda name: (name in columns.numbers, headings.precedence(name))
     )
-    chosen: list[str] = []
+    keys, chosen = columns.with_role(*KEYS, "metric"), list[str]()
     for name in named:  # `model` and `method` together, where it takes both to tell rows apart
-        if distinct(map(columns.labels, [*chosen, name])) > (
-            distinct(map(columns.labels, chosen)) if chosen else 1
-        ):
-            chosen.append(name)
-    given = {*find_names(options.item, list(columns.roles), None), options.cluster, options.by, options.runs}
-    texts = [
-        name
-        for name in columns.with_role("", "index", "condition", "about", "truth")
-        if name not in {*columns.numbers, *given} and len(columns.values(name)) > 1
-    ]
-    keys = columns.with_role(*KEYS, "metric")
-
+        chosen += [name] * (columns.count(*chosen, name) > columns.count(*chosen))
     if chosen:
-        if (
-            not options.models_in
-            and len(scores) > 1
-            and not keys
-            and which_side(columns.values(chosen[0]), scores) < -1
-        ):
+        may_be_swapped = not options.models_in and len(scores) > 1 and not keys
+        if may_be_swapped and which_side(columns.values(chosen[0]), scores) < -1:
             raise _either_way(columns.values(chosen[0]), scores)
         return chosen
+
+    taken = {*columns.numbers, options.cluster, options.by}
+    texts = [
+        name
+        for name in columns.with_role("", "index", "condition", "about")
+        if name not in taken and len(columns.values(name)) > 1
+    ]
     are_metrics = all(is_metric(name) or is_summary(name, "centres", strictly=True) for name in scores)
     are_metrics &= not keys or any(map(is_metric, scores))  # beside items, Mean and Median are models
     are_no_models = are_metrics or len(scores) == 1 or headings.role_of_values(scores) == "fold"
@@ -61,16 +52,9 @@ def model_columns(sheet: Sheet, columns: Columns) -> list[str]:
 def _among_labels(columns: Columns, texts: list[str], constant: list[str]) -> list[str]:
     """The scores are metrics, so some other column must name the models."""
     options, height = columns.options, len(columns.cells)
-    texts = [
-        name
-        for name in texts
-        if headings.role_of_values(columns.values(name)) != "condition" and columns.roles[name] != "truth"
-    ]
-    texts += [
-        name
-        for name in columns.with_role("run", *["task", "item"] * bool(options.models_in))
-        if name not in columns.numbers and not texts
-    ]
+    texts = [name for name in texts if headings.role_of_values(columns.values(name)) != "condition"]
+    last_resorts = columns.with_role("run", *["task", "item"] * bool(options.models_in))
+    texts = texts or [name for name in last_resorts if name not in columns.numbers]
     repeating = [name for name in texts if len(columns.values(name)) < height]
     unique = [name for name in texts if name not in repeating]
     has_keys = any(len(columns.values(name)) > 1 for name in columns.with_role(*KEYS) if name not in texts)
@@ -96,26 +80,15 @@ def _are_rows_models(sheet: Sheet, columns: Columns, corner: str) -> bool:
         options.baseline or "",
         *(options.models.split(",") if isinstance(options.models, str) else options.models),
     ]
-    signs = [
+    spreads = [columns.spreads[name] for name in scores]
+    signs = [  # that the models are in the rows, and that they are in the columns
         (bool(find_names(asked, rows, None)), bool(find_names(asked, scores, None))),
-        # Only models have ranks, wins and parameters.
-        tuple(
-            any(
-                (is_summary(name, "derived") and {"rank", "wins"} & set(headings.words(name)))
-                or "params" in headings.words(name)
-                for name in side
-            )
-            for side in (columns.roles, rows)
-        ),
+        (any(map(_describes_models, columns.roles)), any(map(_describes_models, rows))),
         (
-            bool(headings.role_of_values(scores)) and headings.role_of_values(scores) != "model",
+            headings.role_of_values(scores) not in ("", "model"),
             len(rows) > 500 or len(rows) < len(columns.cells) > 30,
         ),
-        (
-            any(own.n for own in columns.spreads.values())
-            and any(own.width for own in columns.spreads.values()),
-            False,
-        ),
+        (any(own.n and own.width for own in spreads), False),
     ]
     for in_rows, in_columns in signs:
         if in_rows != in_columns:
@@ -129,6 +102,11 @@ def _are_rows_models(sheet: Sheet, columns: Columns, corner: str) -> bool:
     if evidence and not is_blank:
         return evidence > 0
     raise _either_way(rows, scores)
+
+
+def _describes_models(label: str) -> bool:
+    own = set(headings.words(label))
+    return "params" in own or bool(own & {"rank", "wins"} and is_summary(label, "derived"))
 
 
 def _either_way(rows: list[str], scores: list[str]) -> StatsError:
@@ -176,7 +154,7 @@ def check_not_predictions(columns: Columns, scores: list[str]) -> None:
 def odd_column(columns: Columns, scores: list[str], are_models: bool) -> str | None:
     """A column such as a count of parameters, under a heading that does not give it away."""
     scores = [name for name in scores if len(columns.numbers[name]) and not is_summary(name)]
-    if len(scores) < 3 or len(scores) > 1000:
+    if len(scores) < 3 or len(scores) > MANY_COLUMNS:
         return None
     largest = {name: np.abs(columns.numbers[name]).max() for name in scores}
     whole = [

@@ -93,11 +93,11 @@ def _scored(table: Table) -> Table:
         raise StatsError(
             f"Column {table.with_role('model')[0]!r} is empty in a row that has a score; fill it in."
         )
-    having = set(scored.names("model"))
+    known = {*scored.names("model"), *(own.name for own in table.left_out)}
     scored.left_out += [
         Omitted("model", name, "no scores")
         for name in table.rows["model"].cat.categories
-        if name not in {*having, *(own.name for own in table.left_out)}
+        if name not in known
     ]
     for name in table.with_role("task", "item", "row")[:1] if scored is not table else ():
         if lost := table.labels[name].nunique() - scored.labels[name].nunique():

@@ -11,6 +11,7 @@ from oneaway.stats.errors import StatsError, counted, listing, option
 from oneaway.stats.inputs.options import Condition, Options, find_name, find_names, matching, metric_error
 from oneaway.stats.table import Omitted, Table, combine, distinct, in_use
 
+MOST_MODELS = 500
 _IDENTITIES = ("model", "metric", "task", "run", "repeat", "fold")
 
 
@@ -57,6 +58,10 @@ def select(table: Table, options: Options) -> Table:
         raise StatsError(
             "A comparison needs two models with scores, but found"
             f" {f'only {models[0]}' if len(models) else 'none'}."
+        )
+    if len(models) > MOST_MODELS:
+        raise StatsError(
+            f"{len(models):,} models are over the limit of {MOST_MODELS}; pick some with {option('models')}."
         )
     return _one_metric(table, options)
 

@@ -12,10 +12,11 @@ from pandas.api.types import is_numeric_dtype
 
 from oneaway.stats.errors import StatsError
 from oneaway.stats.inputs.cells import TEXT, label, read_figures, stacked
-from oneaway.stats.inputs.headings import companion, is_metric, is_summary, role
+from oneaway.stats.inputs.headings import is_metric, is_summary, role
+from oneaway.stats.inputs.spreads import companion
 from oneaway.stats.table import Omitted
 
-MOST_COLUMNS = 20_000
+MOST_COLUMNS = 15_000
 MOST_CELLS = 50_000_000
 _HEAD_ROWS = 60
 
@@ -113,7 +114,10 @@ def from_grid(grid: pd.DataFrame, caption: str = "") -> Sheet:
 
     cells = cells.mask(cells == "")
     kept = [place for place in range(width) if headings[place] or filled[place, rows[body]].any()]
-    table = pd.DataFrame({place: cells.array[place * height + rows[body]] for place in kept})
+    in_body, size = cells.array[np.add.outer(np.multiply(kept, height), rows[body]).ravel()], int(body.sum())
+    table = pd.DataFrame(
+        {place: in_body[at * size : (at + 1) * size] for at, place in enumerate(kept)}, copy=False
+    )
     if not headings[kept[-1]] and not np.isnan(read_figures(table[kept[-1]]).values).all():
         raise StatsError("a row has more cells than the header; quote decimal commas, and head every column")
     titles = [" ".join(filter(None, own)) for own in above]

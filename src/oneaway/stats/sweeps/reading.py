@@ -16,6 +16,7 @@ from oneaway.stats.inputs.options import Options, find_name, find_names
 from oneaway.stats.inputs.reading import where_asked
 from oneaway.stats.inputs.selection import asks_for_last, last_steps
 from oneaway.stats.inputs.sources import Source, open_all
+from oneaway.stats.inputs.spreads import companion
 from oneaway.stats.table import Omitted
 
 MOST_LEVELS = 50
@@ -179,7 +180,7 @@ def _kind(name: str, cells: pd.Series) -> str:
     if (
         own & {"best", "final"}
         or headings.is_summary(name)
-        or ((found := headings.companion(name)) and not own & WORDS["settings"] and found[0] and not is_round)
+        or ((found := companion(name)) and not own & WORDS["settings"] and found.kind and not is_round)
     ):
         return RESULT
     if own & (METRIC_WORDS | WORDS["splits"] - {"train", "training"}):
