@@ -251,3 +251,11 @@ def test_trec_eval(tmp_path):
         (tmp_path / name).write_text("\n".join([*lines, "runid\tall\tx"]))
     pair = compare(tmp_path, metric="map").pairs[0]
     assert (pair.winner, pair.n) == ("dense", 8)
+
+
+def test_inspect_tasks_on_one_data_set_are_rivals(tmp_path):
+    for task, grades in (("plain", "CIII"), ("cot", "CCCI")):
+        header, samples = inspect_log("gpt", [grades])
+        header["eval"] |= {"task": task, "dataset": {"name": "sums"}}
+        (tmp_path / f"{task}.json").write_text(json.dumps({**header, "samples": samples}))
+    assert means(compare(tmp_path)) == {"gpt (cot)": (0.75, 4), "gpt (plain)": (0.25, 4)}

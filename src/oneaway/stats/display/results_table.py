@@ -48,7 +48,7 @@ def table_verdict(table: TableFindings) -> str:
         each = f"Some model differs from {overall.baseline} on {differing} of the {tasks}."
     if overall.margin is not None:
         same = sum(all(pair.equivalent for pair in own.pairs) for own in tested)
-        each += f" The models are the same to within {overall.margin:g} on {same} of them."
+        each += f" All the models are the same to within {overall.margin:g} on {same} of them."
     return f"{how}: {verdict(overall)} {claim} {each}"
 
 
@@ -58,15 +58,10 @@ def _cells(result: Findings, names: list[str], digits: int) -> list[str]:
         cells[model.name] = number(model.mean, digits)
         if result.baseline not in (None, model.name):
             pair = result.pair(model.name, str(result.baseline))
-            cells[model.name] += (
-                " ="
-                if pair.equivalent
-                else ""
-                if not pair.significant
-                else " ↑"
-                if pair.winner == model.name
-                else " ↓"
-            )
+            mark = "↑" if pair.winner == model.name else "↓" if pair.significant else " "
+            cells[model.name] += f" {'=' if pair.equivalent else mark}"
+        elif result.baseline:
+            cells[model.name] += "  "  # keeps the digits in line
     return [Bold(cell) if name in best else cell for name, cell in cells.items()]
 
 

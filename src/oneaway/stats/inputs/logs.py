@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from oneaway.stats.errors import StatsError, counted, listing, option
@@ -24,6 +26,7 @@ _DETAILS: tuple[Callable[[Log], object], ...] = (
 
 
 def from_logs(logs: list[Log]) -> Table:
+    logs = _by_dataset(logs)
     names = _model_names(logs)
     records = [
         {**own, "model": own.get("model") or name}
@@ -72,6 +75,21 @@ def from_logs(logs: list[Log]) -> Table:
     )
 
 
+def _by_dataset(logs: list[Log]) -> list[Log]:
+    """Two tasks on one data set, such as two prompts, are rivals if no task was run twice."""
+    tasks = [log.scores[0]["task"] for log in logs if log.dataset]
+    if len(set(tasks)) < len(logs):
+        return logs
+    return [
+        replace(
+            log,
+            scores=[own | {"task": log.dataset} for own in log.scores],
+            settings={(name, log.dataset or ""): own for (name, _), own in log.settings.items()},
+        )
+        for log in logs
+    ]
+
+
 def _model_names(logs: list[Log]) -> list[str]:
     """The name in each log, or else the file's; with a detail added where two cover the same ground."""
     ground = [{(own.get("model"), own.get("task"), "item" in own) for own in log.scores} for log in logs]
@@ -100,17 +118,14 @@ def samples_or_means(table: Table, options: Options) -> Table:
         return table
     is_sample = (table.rows["item"] >= 0).to_numpy()
     ground = combine(own for _, own in table.rows.filter(["model", "task"]).items())
-    if (
-        len(set(ground[is_sample]))
-        < len(set(ground[~is_sample]) | set(ground[is_sample]))
-        == len(set(ground[~is_sample]))
-    ):
-        table.left_out += [Omitted("the samples", why="not every model and task has them")] * bool(
-            is_sample.any()
-        )
+    sampled, summed = set(np.unique(ground[is_sample])), set(np.unique(ground[~is_sample]))
+    if sampled < summed:
+        table.left_out += [Omitted("the samples", why="not every model and task has them")] * bool(sampled)
         table = table.keep(~is_sample)
         table.rows, table.links = table.rows.drop(columns=["item", "weight"], errors="ignore"), {}
         return table
+    for _, row in table.rows[np.isin(ground, list(summed - sampled))].iterrows():
+        table.left_out.append(Omitted("mean", f"{row['model']} on {row['task']}", "no samples"))
     table = table.keep(is_sample)
     table.rows = table.rows.drop(columns=["spread", "kind", "n"], errors="ignore")
     if "document" in table.labels and not options.unpaired:

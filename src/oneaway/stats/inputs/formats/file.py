@@ -62,6 +62,7 @@ class Log:
     model: str | None
     path: Path = Path()
     started: str | None = None  # the same in all the files of one evaluation
+    dataset: str | None = None  # where a log has one, and names it
     settings: dict[tuple[str, str], object] = field(default_factory=dict)  # by name and task
     groups: set[str] = field(default_factory=set)
     links: dict[str, Callable[[Floats], Floats]] = field(default_factory=dict)

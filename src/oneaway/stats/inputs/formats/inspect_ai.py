@@ -53,7 +53,7 @@ def _scores(scorer: str, value: object, labels: Record) -> list[Record]:
 
 def _log(header: Record, samples: Iterable[Record], file: File) -> Log:
     run, scores, items = header["eval"], [], {}
-    config, task = run.get("config") or {}, run["task"]
+    config, task = run.get("config") or {}, run["task"].split("/")[-1]
     for sample in samples:
         about = {
             key: own for key, own in (sample.get("metadata") or {}).items() if isinstance(own, str | int)
@@ -61,7 +61,7 @@ def _log(header: Record, samples: Iterable[Record], file: File) -> Log:
         item = {
             "task": task,
             "item": sample["id"],
-            "document": digest(sample["target"]) if sample.get("target") else None,
+            "document": digest(sample["input"]) if isinstance(sample.get("input"), str) else None,
         }
         items[sample["id"]] = {f"metadata.{key}": own for key, own in about.items()} | item
         for scorer, score in (sample.get("scores") or {}).items():
@@ -81,7 +81,9 @@ def _log(header: Record, samples: Iterable[Record], file: File) -> Log:
     if not scores:
         raise NoTableError("this Inspect log holds no scored samples; run `inspect score` on it first")
     settings = {"epoch reducers": ", ".join(reducers), "task arguments": run.get("task_args") or "none"}
+    settings["numbers of epochs"] = None if reducers == ["mean"] else config.get("epochs")
     log = Log("Inspect", scores, run["model"], settings={(name, task): own for name, own in settings.items()})
+    log.dataset = (run.get("dataset") or {}).get("name")
     if (status := header.get("status", "started")) != "success":
         log.notes.append(
             f"{file.path.name} did not finish (its status is {status}); its scored samples are used."
