@@ -13,7 +13,8 @@ def order_probabilities(scores: Floats) -> Floats:
     """The probability of each of `ORDERS`. `scores` ends in (groups, colours)."""
     totals = scores[..., np.arange(4), ORDERS].sum(axis=-1)
     weights: Floats = np.exp(totals - totals.max(axis=-1, keepdims=True))
-    return weights / weights.sum(axis=-1, keepdims=True)
+    weights /= weights.sum(axis=-1, keepdims=True)
+    return weights
 
 
 def colour_probabilities(scores: Floats) -> Floats:
