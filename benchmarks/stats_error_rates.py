@@ -1,6 +1,6 @@
 """False findings and power, by simulation: seeds, folds, the results table, margins and planned sample sizes.
 
-python benchmarks/stats_error_rates.py [seeds] [folds] [table] [margin] [power] [--runs 300]
+python benchmarks/stats_error_rates.py [seeds] [folds] [table] [margin] [power] [--runs 100]
 """
 
 import argparse
@@ -208,7 +208,7 @@ if __name__ == "__main__":
     parts = {"seeds": seeds, "folds": folds, "table": table, "margin": margin, "power": planned}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
-    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--runs", type=int, default=100)
     arguments = parser.parse_args()
     for name in arguments.parts or parts:
         print(f"\n{name}: {parts[name].__doc__.splitlines()[0]}")

@@ -1,6 +1,6 @@
 """How often is a difference reported between models whose true means are equal?
 
-python benchmarks/stats_false_positives.py [--runs 2000] [--seed 0]
+python benchmarks/stats_false_positives.py [--runs 200] [--seed 0]
 """
 
 import argparse
@@ -102,7 +102,7 @@ def false_positive_rates(scenario, binary, runs, seed, rivals=True):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--runs", type=int, default=2000)
+    parser.add_argument("--runs", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     print(

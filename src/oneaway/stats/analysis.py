@@ -87,13 +87,8 @@ def conclude(family: list[Tested]) -> list[Findings]:
 
 
 def _findings(found: Tested, adjusted: Floats, family_size: int, level: float) -> Findings:
-    evidence, sample, test, plan, ranking = (
-        found.evidence,
-        found.sample,
-        found.test,
-        found.evidence.plan,
-        found.evidence.ranking,
-    )
+    evidence, sample, test = found.evidence, found.sample, found.test
+    plan, ranking = evidence.plan, evidence.ranking
     significant = adjusted <= plan.alpha
     if test.of_mean_ranks and ranking and ranking.friedman()[1] > plan.alpha:
         significant[:] = False
@@ -113,13 +108,7 @@ def _findings(found: Tested, adjusted: Floats, family_size: int, level: float) -
         margin=plan.margin,
         unit=sample.unit,
         items=(scores.values.shape[1] if scores else int(evidence.counts[0])) if is_paired else None,
-        clusters=(
-            int(np.nanmax(evidence.means.df)) + 1
-            if sample.unit == "cluster" and not scores
-            else len(scores.cluster_starts)
-            if scores and scores.cluster_starts is not None
-            else None
-        ),
+        clusters=sample.clusters,
         folds=(scores and scores.folds) or None,
         corrected_over=family_size,
         too_few=not significant.any()

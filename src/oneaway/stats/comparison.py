@@ -133,25 +133,10 @@ def compare(  # type: ignore[misc]
         rows = Rows.of(table)
         if not (options.models or table.declared):
             _check_units(rows)
+        plan = Plan(rows.names("model"), options.baseline, alpha, False, seed, margin, _score_range(rows))
         if by:
-            plan = _plan(rows, rows.names("model"), options, alpha, seed, margin)
-            found = compare_by(rows, choices, plan, chosen, average)
-            caveats = (*found.overall.caveats, *unlike_settings(table))
-            how = (
-                f"{counted(len(found.by), 'task')}{f' ({found.column})' * (found.column != 'task')}:"
-                f" {found.read_as}"
-            )
-            found = replace(
-                found, overall=replace(found.overall, caveats=caveats), notes=(*table.notes, *found.notes)
-            )
-            return ResultsTable.of(replace(found, **_reading(table, len(plan.names), how)))
-        sample = _usable(sample_of(rows, choices), options)
-        plan = replace(
-            _plan(rows, sample.names, options, alpha, seed, margin), lower_is_better=sample.lower_is_better
-        )
-        return _single(
-            rows, sample, plan if sample.metric != "rank" else replace(plan, bounds=(1, np.inf)), chosen
-        )
+            return _results_table(rows, choices, _checked(plan, table), chosen, average)
+        return _single(rows, _usable(sample_of(rows, choices), options), plan, chosen)
 
 
 def _check_choices(**given: tuple[str | None, str]) -> None:
@@ -177,28 +162,36 @@ def _check_units(rows: Rows) -> None:
             )
 
 
-def _plan(
-    rows: Rows, names: list[str], options: Options, alpha: float, seed: int, margin: float | None
-) -> Plan:
-    if len(names) < 2:
-        lacking = describe(own for own in rows.table.left_out if own.why == "no scores")
+def _score_range(rows: Rows) -> tuple[float, float]:
+    metrics = rows.names("metric")
+    if rows.table.bounds or rows.table.links.keys() & metrics:
+        return rows.table.bounds or (0, np.inf)
+    least, most = possible_range(
+        rows["score"] / np.nan_to_num(rows.columns.get("weight", 1), nan=1), " ".join(metrics)
+    )
+    return least, 100 if most == 1 and np.any(rows.columns.get("percent", False)) else most
+
+
+def _checked(plan: Plan, table: Table) -> Plan:
+    if len(plan.names) < 2:
+        lacking = describe(own for own in table.left_out if own.why == "no scores")
         raise StatsError(
             "A comparison needs two models with scores, but found"
-            f" {listing(names) or 'none'}{f'; left out: {lacking}' * bool(lacking)}."
+            f" {listing(plan.names) or 'none'}{f'; left out: {lacking}' * bool(lacking)}."
         )
-    baseline = None if options.baseline is None else find_name(options.baseline, names, "model")
-    bounds = rows.table.bounds or (
-        (0, np.inf)
-        if rows.table.links.keys() & rows.names("metric")
-        else possible_range(rows["score"], " ".join(rows.names("metric")))
+    return replace(plan, baseline=plan.baseline and find_name(plan.baseline, plan.names, "model"))
+
+
+def _results_table(
+    rows: Rows, choices: Choices, plan: Plan, test: Test | None, average: str | None
+) -> ResultsTable:
+    found = compare_by(rows, choices, plan, test, average)
+    overall = replace(found.overall, caveats=(*found.overall.caveats, *unlike_settings(rows.table)))
+    tasks = counted(len(found.by), "task") + f" ({found.column})" * (found.column != "task")
+    reading = _reading(rows.table, len(plan.names), f"{tasks}: {found.read_as}")
+    return ResultsTable.of(
+        replace(found, overall=overall, notes=(*rows.table.notes, *found.notes), **reading)
     )
-    if "weight" in rows.columns and not rows.table.links.keys() & rows.names("metric"):
-        bounds = possible_range(
-            rows["score"] / np.nan_to_num(rows["weight"], nan=1), " ".join(rows.names("metric"))
-        )
-    if np.any(rows.columns.get("percent", False)) and bounds[1] == 1:
-        bounds = (bounds[0], 100)
-    return Plan(names, baseline, alpha, False, seed, margin, bounds)
 
 
 def _usable(sample: Sample, options: Options) -> Sample:
@@ -224,7 +217,9 @@ def _usable(sample: Sample, options: Options) -> Sample:
 
 
 def _single(rows: Rows, sample: Sample, plan: Plan, test: Test | None) -> Comparison:
-    found = run_test(sample, plan, test)
+    bounds = (1, np.inf) if sample.metric == "rank" else plan.bounds
+    plan = replace(plan, names=sample.names, lower_is_better=sample.lower_is_better, bounds=bounds)
+    found = run_test(sample, _checked(plan, rows.table), test)
     if np.isnan(found.outcome.p_values).all():
         raise StatsError(_why_untestable(found))
     found.caveats += [*unlike_settings(rows.table), *pooling_caveats(rows, found)]

@@ -76,6 +76,7 @@ class Sample:
     lower_is_better: bool
     unit: str
     how: str  # for `read_as`
+    clusters: int | None = None
     places: Ints | None = None  # a row of the table for each item
     notes: list[str] = field(default_factory=list)
     left_out: list[Omitted] = field(default_factory=list)
@@ -122,6 +123,8 @@ def sample_of(rows: Rows, choices: Choices) -> Sample:
     )
     sample.how = f"{counted(int(items.max()) + 1, sample.unit)}{source}"
     sample.left_out += [Omitted("column", name) for name in table.spread_columns]
+    if "spread" in rows.columns and key == "task":
+        sample.notes.append(f"This test does not use each score's spread; {option('by', 'task')} does.")
     if choices.scorer or (
         sample.metric in table.links or ("weight" in rows.columns and not np.isnan(rows["weight"]).all())
     ):
@@ -180,7 +183,8 @@ def _scores(rows: Rows, models: Ints, items: Ints, key: str | None, sample: Samp
         order = np.argsort(clusters, kind="stable")
         scores.values, sample.places = scores.values[:, order], sample.places[order]
         scores.cluster_starts, sample.unit = np.unique(clusters[order], return_index=True)[1], "cluster"
-        sample.how += f" in {counted(len(scores.cluster_starts), 'cluster')} ({rows.table.called['cluster']})"
+        sample.clusters = len(scores.cluster_starts)
+        sample.how += f" in {counted(sample.clusters, 'cluster')} ({rows.table.called['cluster']})"
     return scores
 
 
@@ -260,6 +264,7 @@ def _corpus(rows: Rows, models: Ints, items: Ints, sample: Sample, choices: Choi
         _clusters(rows, items)
         firsts, clusters = np.unique(rows["cluster"][places[0]], return_index=True, return_inverse=True)[1:]
         clusters, sample.unit = np.argsort(np.argsort(firsts))[clusters], "cluster"
+        sample.clusters = len(firsts)
     if choices.scorer:
         sample.data = choices.scorer(rows, places)
     else:
