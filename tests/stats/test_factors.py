@@ -113,12 +113,18 @@ def test_shares_are_those_of_an_analysis_of_variance(runs):
     from statsmodels.formula.api import ols
     from statsmodels.stats.anova import anova_lm
 
-    expected = anova_lm(ols("accuracy ~ C(size) + C(shots) + C(prompt)", runs).fit(), typ=2)
-    for effect in factors(runs, "accuracy").settings:
-        row = expected.loc[f"C({effect.name})"]
-        assert (effect.share, effect.p_value) == approx(
-            (row["sum_sq"] / runs["accuracy"].var() / 59, row["PR(>F)"])
-        )
+    tests, shares = (
+        anova_lm(ols(f"accuracy ~ C(size) + C(prompt){more}", runs).fit(), typ=2)
+        for more in (" + C(shots)", "")
+    )
+    found = {f"C({effect.name})": effect for effect in factors(runs, "accuracy").settings}
+    assert {name: own.p_value for name, own in found.items()} == approx(tests["PR(>F)"].dropna().to_dict())
+    assert found["C(size)"].share == approx(shares["sum_sq"]["C(size)"] / runs["accuracy"].var() / 59)
+
+
+def test_idle_settings_take_nothing_from_the_one_that_matters(search):
+    idle = pd.DataFrame(np.random.default_rng(1).random((80, 6))).add_prefix("param_")
+    assert factors(idle.assign(param_lr=search[0], loss=search[2]), "loss").settings[0].share > 0.97
 
 
 def exports(rates, dropout, loss):

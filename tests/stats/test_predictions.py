@@ -87,7 +87,12 @@ def test_layouts_orders_and_spellings_agree(tmp_path):
     for name, rows in long.groupby("model"):
         rows.drop(columns="model").assign(confidence=0.5).to_csv(tmp_path / f"{name}.csv", index=False)
     expected = compare(table, label="gold", metric="f1").pair("a", "b")
-    for layout in (long, tmp_path, table.assign(text="It is what it is.", seconds=0.25)):
+    for layout in (
+        long,
+        tmp_path,
+        table.assign(text="It is what it is.", seconds=0.25),
+        table.drop(columns="id").assign(fold=table["id"] % 3),
+    ):
         assert compare(layout, label="gold", metric="f1").pair("a", "b") == expected
     words = table.assign(
         gold=table["gold"].map({0: "ham", 1: "spam"}),

@@ -243,7 +243,8 @@ def _corpus(rows: Rows, models: Ints, items: Ints, sample: Sample, choices: Choi
     if choices.unpaired or rows.varies("run") or sample.unit != "item":
         raise StatsError(
             f"{sample.metric} is worked out from all the items together, so it needs the same items and one"
-            " run for each model."
+            " run for each model;"
+            f" pick a run with {option('where')}."
         )
     places = np.full((len(sample.names), items.max() + 1), -1)
     places[models, items] = np.arange(len(items))

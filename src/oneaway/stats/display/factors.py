@@ -115,7 +115,8 @@ def factors_report(result: SweepFindings) -> Document:
         for own in result.settings
     ]
     shares = Table(
-        f"Share of the variance of {result.target}, with the other settings held fixed and alone",
+        f"Share of the variance of {result.target}, with the other significant settings held fixed, and"
+        " alone",
         ["Setting", "Share", "Alone", "p", "Holm p", "Best value", "Scale"],
         rows,
         ("Best value", "Scale"),

@@ -213,6 +213,8 @@ def _laid_out(sheet: Sheet, truth: str, options: Options, keeps_empty: bool) -> 
         | sheet.roles
         | dict.fromkeys(guesses, "score")
     )
+    if not is_long and not columns.with_role("item", "run", "repeat", "step", "line"):
+        stand_in["row"], roles["row"] = np.arange(len(cells)), "item"
     asked = (
         replace(options, label=None, lower_is_better=False)
         if is_long

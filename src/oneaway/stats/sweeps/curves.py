@@ -97,10 +97,11 @@ def fit_curves(
     residuals -= residuals.mean()
     noise = np.sqrt(residuals @ residuals / max(n - full[2], 1))
 
-    effects = []
-    for curve, block, own, reduced, p_value, adjusted in zip(
-        curves, blocks, weights, without, p_values, holm(p_values), strict=True
-    ):
+    effects, adjusted = [], holm(p_values)
+    for at, (curve, block, own, p_value) in enumerate(zip(curves, blocks, weights, p_values, strict=True)):
+        # Settings that do nothing would still take some of the variance, by chance, if they were held fixed.
+        held = [blocks[other] for other in np.flatnonzero(adjusted <= alpha) if other != at]
+        share = _fit(held, outcome)[1] - _fit([*held, block], outcome)[1]
         heights = curve.basis() @ own - (block @ own).mean() + outcome.mean()
         values = [
             curve.setting.levels[int(value)] if curve.setting.levels else value
@@ -109,11 +110,11 @@ def fit_curves(
         effects.append(
             Effect(
                 name=curve.setting.name,
-                share=None if np.isnan(p_value) else max(reduced[1] - full[1], 0),
+                share=None if np.isnan(p_value) else max(share, 0),
                 share_alone=max(1 - _fit([block], outcome)[1], 0),
                 p_value=finite(p_value),
-                p_adjusted=finite(adjusted),
-                significant=bool(adjusted <= alpha),
+                p_adjusted=finite(adjusted[at]),
+                significant=bool(adjusted[at] <= alpha),
                 best=values[int(heights.argmin() if lower_is_better else heights.argmax())],
                 shape=(
                     "varies"

@@ -169,7 +169,14 @@ def _kind(name: str, cells: pd.Series) -> str:
         or own <= WORDS["records"]
         or bool(own & {"datetime", "timestamp", "wandb"})
     )
-    if is_record or name.startswith("_") or (role == "item" and len(set(cells.astype(str))) == len(cells)):
+    if (
+        is_record
+        or name.startswith("_")
+        or (
+            (role == "item" or words(name)[-1:] in (("no",), ("number",)))
+            and len(set(cells.astype(str))) == len(cells)
+        )
+    ):
         return RECORD
     if figures.is_text.sum() > len(numbers) / 2 or len(values) < 2:
         return "setting"

@@ -8,7 +8,7 @@ class Effect:
     """One setting's part in the result, whatever the shape of its curve."""
 
     name: str
-    share: float | None  # of the target's variance, with the other settings held fixed
+    share: float | None  # of the target's variance, with the other significant settings held fixed
     share_alone: float
     p_value: float | None
     p_adjusted: float | None
