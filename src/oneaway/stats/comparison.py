@@ -153,7 +153,7 @@ def _check_units(rows: Rows) -> None:
             f"Some scores are {mark:g}, which often stands for a missing one; leave those cells empty,"
             f" {confirm}"
         )
-    if rows["score"].max() > 1:
+    if rows["score"].max() > 1 and rows["score"].min() >= 0:
         scores = rows.table.rows.groupby("model", observed=True)["score"]
         if len(odd := in_other_units(scores.mean().to_numpy(), scores.max().to_numpy(), metric)):
             raise StatsError(

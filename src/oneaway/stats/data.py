@@ -53,7 +53,9 @@ class Plan:
 
 def rounded(values: Floats, digits: int) -> Floats:
     """Round to significant digits, so that floating-point noise (0.1 + 0.2 against 0.3) breaks no tie."""
-    magnitude = np.log10(np.abs(values), where=values != 0, out=np.zeros_like(values))
-    scale = 10.0 ** np.clip(digits - 1 - np.floor(magnitude), 0, 300)
-    result: Floats = np.rint(values * scale) / scale
-    return result
+    scale = np.abs(values, dtype=float)  # worked on in place, as new arrays cost more than the arithmetic
+    scale[scale == 0] = 1
+    np.floor(np.log10(scale, out=scale), out=scale)
+    np.power(10.0, np.subtract(digits - 1, scale, out=scale).clip(0, 300, out=scale), out=scale)
+    result: Floats = values * scale
+    return np.divide(np.rint(result, out=result), scale, out=result)

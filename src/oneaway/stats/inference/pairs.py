@@ -199,12 +199,12 @@ def _signed_ranks(differences: Floats, unit: float) -> tuple[Floats, Ints, Ints]
     against = negative.sum(axis=1, dtype=np.int64) + lower * (sizes + 1.0 - width)
     # Among equal magnitudes the negative ones were sorted last, but they share the mean rank.
     rows, places = np.divmod(np.flatnonzero((keys[:, 1:] ^ keys[:, :-1]) == 1), max(width - 1, 1))
-    if len(rows):
-        positives, negatives = (
-            places + 1 - _first_not_below(keys, rows, keys[rows, places]),
-            _first_not_below(keys, rows, keys[rows, places] + 2) - places - 1,
-        )
-        against -= np.bincount(rows, positives * negatives / 2, len(keys))
+    shared, tied = np.full(len(rows), 0.5), keys[rows, places]
+    is_long = (keys[rows, places - 1] == tied) | (keys[rows, (places + 2) % width] == tied + 1)
+    if is_long.any():
+        starts, ends = (_first_not_below(keys, rows[is_long], tied[is_long] + step) for step in (0, 2))
+        shared[is_long] = (places[is_long] + 1 - starts) * (ends - places[is_long] - 1) / 2
+    against -= np.bincount(rows, shared, len(keys))
     return np.where(sizes > 0, 1 - 4 * against / (sizes * (sizes + 1.0)), 0.0), sizes - lower, lower
 
 
