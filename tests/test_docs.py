@@ -8,7 +8,7 @@ import typer
 from oneaway.cli.app import build_app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"), ROOT / "data" / "lists" / "README.md"]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"), *ROOT.glob("data/*/README.md")]
 COMMAND = re.compile(r"^(?:\$ |    )?oneaway ([a-z-]+(?: .*)?)$", re.MULTILINE)
 
 

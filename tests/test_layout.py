@@ -1,4 +1,5 @@
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -25,18 +26,33 @@ ORDER = [
 ]
 
 
+def imports_of(file):
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{file} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
 def imports(part):
     for file in [*SOURCE.glob(f"{part}.py"), *(SOURCE / part).rglob("*.py")]:
-        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{file} has a relative import"
-                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        yield from imports_of(file)
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    files = {
+        ".".join(file.relative_to(SOURCE.parent).with_suffix("").parts): file for file in SOURCE.rglob("*.py")
+    }
+    graph = {
+        module: files.keys() & {part for name in imports_of(file) for part in (name, name.rpartition(".")[0])}
+        for module, file in files.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(files)
 
 
 def test_every_part_has_its_place():
-    assert {path.stem for path in SOURCE.iterdir() if path.name[0] != "_"} - {"py"} <= set(ORDER)
+    assert {path.stem for path in SOURCE.iterdir() if path.name[0] != "_"} - {"py"} == set(ORDER)
 
 
 @pytest.mark.parametrize("part", ORDER)

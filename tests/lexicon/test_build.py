@@ -5,6 +5,7 @@ import pytest
 
 from oneaway.errors import InputError
 from oneaway.lexicon.builder import compounds, pipeline
+from oneaway.lexicon.builder.descriptions import read_descriptions
 from oneaway.lexicon.builder.fast_states import BulkStateCache
 from oneaway.lexicon.builder.lists import BLANK, read_lists
 from oneaway.lexicon.prompt import LIST_PROMPT
@@ -32,6 +33,21 @@ def test_no_list_shows_the_sign_of_a_recalled_puzzle():
             assert len(keys) == 8 and keys == sorted(keys), word_list.title
 
 
+def test_sixty_thousand_entries_are_described():
+    assert (
+        sum(bool(each.descriptors) for each in read_descriptions(LISTS.with_name("descriptions"))) >= 60_000
+    )
+
+
+def test_a_description_is_read_as_typed_and_a_malformed_one_is_named(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"\xef\xbb\xbfCrane:Bird ; bird; crane; ~fly; whooping ~;\r\n\r\n")
+    (crane,) = read_descriptions(tmp_path)
+    assert (crane.descriptors, crane.compounds) == (("bird",), (("crane", "fly"), ("whooping", "crane")))
+    (tmp_path / "b.txt").write_text("oak: tree\nno colon here\n")
+    with pytest.raises(InputError, match=r"Line 2 of .*b\.txt"):
+        read_descriptions(tmp_path)
+
+
 def test_a_malformed_list_is_named(tmp_path):
     (tmp_path / "things-x.txt").write_text("trees: oak, elm\nno title here\n")
     with pytest.raises(InputError, match=r"Line 2 of .*things-x\.txt"):
@@ -46,15 +62,18 @@ def test_a_small_lexicon_builds_and_rebuilds_the_same_without_the_model(tmp_path
         "\n".join((LISTS / "things-food.txt").read_text().split("\n")[:50])
     )
     (lists / "compounds-b.txt").write_text("___ ball: foot, snow, meat, odd\n")
+    (described := tmp_path / "descriptions").mkdir()
+    (described / "a.txt").write_text("oak: tree; barrel\nelm: tree\nash: tree; cinder; ~tray\ndrill: -\n")
+    sources = pipeline.Sources(lists, described, wordnet)
     for part in ("noun", "verb", "adj", "adv"):
         (wordnet / f"data.{part}").write_text(NOUNS if part == "noun" else "")
     # The one thing that makes a real build long is its 100,000 common words.
     few = ["oak", "elm", "ash", "yew", "you", "fire", "drill", "ball"]
     monkeypatch.setattr(compounds.wordfreq, "top_n_list", lambda language, count: few)
 
-    pipeline.build_lexicon(lists, wordnet, tmp_path / "a", BulkStateCache(MODEL, None), 0, untracked)
+    pipeline.build_lexicon(sources, tmp_path / "a", BulkStateCache(MODEL, None), 0, untracked)
     resumed = StateCache(MODEL, None)
-    pipeline.build_lexicon(lists, wordnet, tmp_path / "b", resumed, 0, untracked)
+    pipeline.build_lexicon(sources, tmp_path / "b", resumed, 0, untracked)
 
     lexicon = Lexicon(tmp_path / "a")
     assert "reader" not in vars(resumed)
@@ -63,6 +82,7 @@ def test_a_small_lexicon_builds_and_rebuilds_the_same_without_the_model(tmp_path
         word: set(map(lexicon.tag_name, lexicon.tags(lexicon.find([word]))[1])) for word in ("elm", "snow")
     }
     assert "sapling" in names["elm"] and "___ BALL" in names["snow"]
+    assert "tree" in names["elm"] and lexicon.find(["drill"])[0] == -1
     assert lexicon.keys[lexicon.related("sounds like yew")].tolist() == [b"you"]
     oak, elm, fire = lexicon.vectors(lexicon.find(["oak", "elm", "fire"]))
     assert oak @ elm > oak @ fire

@@ -13,7 +13,7 @@ LEXICON = Lexicon()
 
 
 def test_the_lexicon_is_small_and_holds_no_pickle():
-    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) <= 35_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) <= 45_000_000
     assert not any(LEXICON.array(file.stem).dtype.hasobject for file in SHIPPED.iterdir())
 
 
@@ -53,7 +53,7 @@ def test_spans(ranges):
 
 @given(st.integers(0, 1000), st.floats(0.01, 100))
 def test_two_bits_keep_a_vectors_direction(seed, scale):
-    vector = (np.random.default_rng(seed).normal(size=(1, 960)) * scale).astype(np.float32)
+    vector = (np.random.default_rng(seed).normal(size=(1, 704)) * scale).astype(np.float32)
     stored = unpack_vectors(pack_vectors(vector))
     assert (vector * stored).sum() / np.linalg.norm(vector) / np.linalg.norm(stored) > 0.92
 

@@ -18,6 +18,7 @@ from oneaway.errors import UnavailableError
 from oneaway.lm import connection
 from oneaway.lm.model import LocalModel, ServedModel
 from oneaway.puzzle.board import Board
+from oneaway.solvers.ask import AskSolver
 from oneaway.solvers.pairwise import PairwiseSolver
 
 pytestmark = pytest.mark.slow
@@ -157,3 +158,14 @@ def test_eight_bits_stay_near_sixteen(small_model):
     chats = PairwiseSolver().judge(Board(CARDS)).chats(list(combinations(range(8), 2)))
     eight, sixteen = (probabilities(LocalModel(small_model, bits).judge(chats)) for bits in (8, 16))
     assert 0 < np.abs(np.subtract(eight, sixteen)).mean() < 0.04
+
+
+@pytest.mark.slow
+def test_ask_gets_a_real_servers_descriptions_of_unknown_cards():
+    cards = ["oak", "elm", "birch", "maple", "violin", "cello", "flute", "electric nose harp"]
+    with llama_server() as (address, _):
+        solver = AskSolver(base_url=address)
+        reply = solver.describe(["electric nose harp"])
+        solution = solver.solve(Board(cards))
+    assert list(reply) == ["electricnoseharp"]
+    assert sorted(cards[:4]) in [group.words for group in solution.groups]

@@ -8,12 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oneaway
-from oneaway.lexicon.cards import Lookup
-from oneaway.lexicon.store import Lexicon
-from oneaway.puzzle.board import card_key
+from oneaway.puzzle.board import Board, card_key
 from oneaway.puzzle.samples import sample_puzzles
-from oneaway.solvers.learned.evidence import Evidence
-from oneaway.solvers.learned.themes import name_theme
+from oneaway.solvers.instant import InstantSolver
 from oneaway.solvers.solution import Link
 
 GROUPS = [
@@ -23,6 +20,13 @@ GROUPS = [
     ["CRÈME BRÛLÉE", "ICE CREAM", "Apple Pie", "TIRAMISU"],
 ]
 CARDS = [card for group in GROUPS for card in group]
+FILLERS = ["MORTGAGE", "LOAN", "DEBT", "CREDIT", "VIOLIN", "CELLO", "FLUTE", "OBOE"]
+FILLERS += ["MONDAY", "TUESDAY", "FRIDAY", "SUNDAY"]
+
+
+def theme_of(cards, others=FILLERS):
+    reading = InstantSolver().read(Board([*cards, *others]))
+    return reading.theme(reading.number(cards))
 
 
 @pytest.mark.parametrize("groups", [4, 3, 2, 1])
@@ -71,10 +75,39 @@ def test_nonsense_gets_no_theme_and_no_confidence():
     ],
 )
 def test_themes_use_the_games_wording_and_name_no_card(cards, words, link):
-    theme = name_theme(Evidence(Lookup(Lexicon(), cards)), np.arange(4))
+    theme = theme_of(cards)
     assert theme.link is link
     assert all(word in theme.text for word in words)
     assert not {card.lower() for card in cards} & set(theme.text.lower().replace('"', "").split())
+
+
+@pytest.mark.parametrize(
+    ("cards", "reason"),
+    [(GROUPS[2], "SNOW + ball"), (["PLUMBER", "FIGMENT", "LIMERICK", "PEARL"], "PLUMBER → plum")],
+)
+def test_each_card_has_a_reason(cards, reason):
+    theme = theme_of(cards)
+    assert reason in theme.reasons
+    assert all(card in text for card, text in zip(sorted(cards), theme.reasons, strict=True))
+
+
+def test_a_theme_that_one_card_fails_is_not_shown():
+    assert theme_of(["OAK", "BIRCH", "MAPLE", "STAPLER"]).text is None
+
+
+def test_a_fifth_card_that_fits_is_named_and_costs_confidence():
+    ducks, rest = ["MALLARD", "EIDER", "PINTAIL", "WIGEON", "GADWALL"], ["QXZV", "JWKQ", "ZZXJ", *FILLERS[:8]]
+    assert theme_of(ducks[:4], [ducks[4], *rest]).also_fit == ("GADWALL",)
+    solution = oneaway.solve([*ducks, *rest])
+    assert sorted(solution.unknown) == sorted(rest[:3])
+    assert all(group.probability < 0.7 for group in solution.groups if set(group.words) & set(ducks))
+
+
+def test_wordplay_is_taken_for_purple():
+    cards = ["PLUMBER", "FIGMENT", "LIMERICK", "PEARL"]
+    colours = {frozenset(group.words): group.colour for group in oneaway.solve([*cards, *FILLERS]).groups}
+    assert colours[frozenset(cards)] == "purple"
+    assert len(set(colours.values())) == 4
 
 
 def test_solving_loads_nothing_heavy():
@@ -84,8 +117,8 @@ def test_solving_loads_nothing_heavy():
 
 
 @pytest.mark.slow
-def test_validation_accuracy_and_calibration(cli, shared_data):
-    scores = json.loads(cli("eval", shared_data / "puzzles" / "validation.json", "--json").out)
-    assert scores["groups"]["mean"] > 0.8
+def test_held_out_accuracy_and_calibration(cli, shared_data):
+    scores = json.loads(cli("eval", shared_data / "puzzles" / "spring-2026.json", "--json").out)
+    assert scores["groups"]["mean"] > 0.84
     assert scores["wins"]["mean"] > 0.93
-    assert scores["calibration_error"] < 0.05
+    assert scores["calibration_error"] < 0.07

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from oneaway.search.exact import ExactSearch
 from oneaway.search.groups import group_table
-from oneaway.solvers.learned.fitting import fit_blend
+from oneaway.solvers.learned.heads import fit_blend
 from oneaway.solvers.learned.second_look import second_look
 
 

@@ -11,9 +11,11 @@ from oneaway.cli.progress import track
 def build_lexicon(
     lists: Annotated[Path, typer.Option(help="The folder of word lists: data/lists in the checkout.")],
     wordnet: Annotated[Path, typer.Option(help="The folder that holds WordNet 3.0's data.noun.")],
-    out: Annotated[
-        Path, typer.Option(help="The folder to write; the solvers read src/oneaway/lexicon/data.")
-    ],
+    out: Annotated[Path, typer.Option(help="The folder to write; solvers take it as --lexicon.")],
+    descriptions: Annotated[
+        Path | None,
+        typer.Option(help="The folder of descriptions; by default, `descriptions` beside --lists."),
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
 ) -> None:
     """Rebuild the lexicon. Run it again to resume."""
@@ -24,5 +26,6 @@ def build_lexicon(
     from oneaway.lexicon.builder import pipeline
     from oneaway.lexicon.builder.fast_states import BulkStateCache
 
-    pipeline.build_lexicon(lists, wordnet, out, BulkStateCache(prompt.MODEL, prompt.REVISION), seed, track)
-    print(f"Wrote {out}. Weights fit one lexicon, so run `oneaway train` next.")
+    sources = pipeline.Sources(lists, descriptions or lists.resolve().with_name("descriptions"), wordnet)
+    pipeline.build_lexicon(sources, out, BulkStateCache(prompt.MODEL, prompt.REVISION), seed, track)
+    print(f"Wrote {out}. Weights fit one lexicon, so run `oneaway train --lexicon {out}` next.")

@@ -21,7 +21,7 @@ class Bridge:
 
     mean: Float32s  # (views, width)
     spread: Float32s  # (views, width)
-    excess: Float32s  # (views, width, directions): x - x E Eᵀ levels the strongest directions
+    whitening: Float32s  # (views, width, directions): x - x W Wᵀ levels the strongest directions
     to_lexicon: Float32s  # a ridge regression from states to the lexicon's vectors
 
     @classmethod
@@ -30,24 +30,24 @@ class Bridge:
         mean, spread = standard.mean(axis=0), standard.std(axis=0) + 1e-6
         standard -= mean
         standard /= spread
-        excess = []
+        whitening = []
         for view in standard.swapaxes(0, 1):
             variances, directions = np.linalg.eigh(view.T @ view)
             kept = np.sqrt(variances[-_LEVELLED].clip(min=0) / variances[-_LEVELLED:])
-            excess.append(directions[:, -_LEVELLED:] * np.sqrt(1 - kept))
+            whitening.append(directions[:, -_LEVELLED:] * np.sqrt(1 - kept))
         inputs = standard[:, _BRIDGED].reshape(len(states), -1)
         gram = inputs.T @ inputs + _RIDGE * np.eye(inputs.shape[1], dtype=np.float32)
         to_lexicon = np.linalg.solve(gram, inputs.T @ vectors).astype(np.float32)
         # Rounded as it will be stored. Only the direction of the result matters.
         to_lexicon = (to_lexicon * (127 / np.abs(to_lexicon).max())).round()
-        return cls(mean, spread, np.array(excess), to_lexicon)
+        return cls(mean, spread, np.array(whitening), to_lexicon)
 
     def apply(self, states: States) -> tuple[list[Float32s], Float32s]:
         """Unit vectors for each view, and the vectors that the lexicon would hold for these cards."""
         standard = (states[:, _COMPARED] - self.mean) / self.spread
         views = [
-            view - view @ excess @ excess.T
-            for view, excess in zip(standard.swapaxes(0, 1), self.excess, strict=True)
+            view - view @ directions @ directions.T
+            for view, directions in zip(standard.swapaxes(0, 1), self.whitening, strict=True)
         ]
         vectors = standard[:, _BRIDGED].reshape(len(states), -1) @ self.to_lexicon
         return [view / np.linalg.norm(view, axis=1, keepdims=True) for view in views], normalise(vectors)

@@ -2,8 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from enum import IntEnum
-from functools import cached_property
+from enum import Enum
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
@@ -12,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oneaway.errors import InputError
-from oneaway.lexicon.vectors import Float32s, normalise, unpack_vectors
+from oneaway.lexicon.spelling import squash, words_of
+from oneaway.lexicon.vectors import Float32s, normalise, unit_rows, unpack_vectors
 from oneaway.search.groups import Indices
 
 SHIPPED = Path(__file__).with_name("data")
@@ -23,8 +23,11 @@ ANY_LETTER = "?"
 _LETTERS = np.frombuffer(ascii_lowercase.encode(), np.uint8)
 
 
-class Kind(IntEnum):
-    """What a tag says of the entries that carry it."""
+class Kind(Enum):
+    """What a tag says of the entries that carry it.
+
+    Not an `IntEnum`: numpy swallows a Ctrl-C that arrives while it inspects one, so arrays meet only `value`.
+    """
 
     SYNONYM = 0  # in a list of synonyms
     THING = 1  # in a list of things
@@ -32,13 +35,19 @@ class Kind(IntEnum):
     PART = 3  # the first word, or the last, of members of a list
     SENSE = 4  # a WordNet sense, or one link from it
     CLASS = 5  # under a WordNet class
-    GLOSS = 6  # a word of its definitions
-    BLANK = 7  # goes before or after a word
-    TOPIC = 8  # in any list of things or names with this word in its title
+    BLANK = 6  # goes before or after a word
+    TOPIC = 7  # this word is in one of its descriptors, or in the title of one of its lists
+    DESCRIPTOR = 8  # one of its descriptors
+    ASSOCIATE = 9  # it is one of this word's descriptors
+
+
+LIST_KINDS = (Kind.SYNONYM, Kind.THING, Kind.NAME)
+# The tags that name a theme outright. They are numbered first, and have a centre.
+THEME_KINDS = (*LIST_KINDS, Kind.DESCRIPTOR)
 
 
 # The columns of `traits`, each from 0 to 1.
-TRAITS = ("frequency", "noun", "verb", "adjective", "name", "senses", "listed")
+TRAITS = ("frequency", "noun", "verb", "adjective", "name", "senses", "listed", "described")
 
 
 def familiar(traits: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -64,8 +73,6 @@ class Lexicon:
     """Entries are numbered in the order of their sorted keys. docs/how-it-works.md lists the arrays."""
 
     def __init__(self, folder: Path = SHIPPED) -> None:
-        if not (folder / "keys.npy").is_file():
-            raise InputError(f"{folder} is not a lexicon.")
         self.folder = folder
         self.digest = str(self.array("digest")[0])
         self.keys = self.array("keys")
@@ -77,9 +84,17 @@ class Lexicon:
         self._tag_starts, self._tags = self.array("tag_starts"), self.array("tags")
         self._relations = self.array("relations")
         self._name_starts, self._names = self.array("name_starts"), self.array("names")
+        self._centres = self.array("centres")
+        self.theme_count = len(self._centres)
 
     def array(self, name: str) -> NDArray[Any]:
-        return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+        try:
+            return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+        except (OSError, EOFError, ValueError):
+            raise InputError(
+                f"{self.folder} is not a whole lexicon: {name}.npy is missing or damaged. "
+                "`oneaway build-lexicon` makes one."
+            ) from None
 
     def find(self, keys: Sequence[str]) -> Indices:
         """The entry of each key, or `UNKNOWN`."""
@@ -110,7 +125,7 @@ class Lexicon:
         return np.arange(first, last)
 
     def related(self, relation: str) -> Indices:
-        """The entries filed under a relation, such as "sounds like nite" or "letters aet"."""
+        """What is filed under a relation: entries under "sounds like nite", a tag under "topic bird"."""
         codes, entries = self._relations
         code = np.uint32(relation_code(relation))
         found: Indices = entries[np.searchsorted(codes, code) : np.searchsorted(codes, code, "right")]
@@ -132,13 +147,23 @@ class Lexicon:
     def tag_name(self, tag: int) -> str:
         return bytes(self._names[self._name_starts[tag] : self._name_starts[tag + 1]]).decode()
 
-    @cached_property
-    def centres(self) -> tuple[Indices, Float32s]:
-        """The tags of the word lists, and the unit centre of each list's members in the meaning space."""
-        vectors = unpack_vectors(self.array("centres"))
-        vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-        return self.array("centre_tags").astype(np.intp), vectors
+    def tag_kind(self, tag: int) -> Kind:
+        return Kind(int(self.tag_kinds[tag]))
+
+    def descriptor_tags(self, descriptor: str) -> Indices:
+        """The descriptor's own tag and its words' topics, where the lexicon has them."""
+        relations = [f"descriptor {squash(descriptor)}", *(f"topic {w}" for w in words_of(descriptor))]
+        return np.concatenate([self.related(relation) for relation in relations])
+
+    def centres(self, themes: Indices) -> Float32s:
+        """The unit centre of each theme's members in the meaning space."""
+        return unit_rows(unpack_vectors(self._centres[themes]))
 
     def anchors(self) -> list[str]:
         """A random sample of entries, spelt as the language model read them."""
         return bytes(self.array("anchors")).decode().split("\n")
+
+
+def open_lexicon(folder: str | Path | None) -> Lexicon:
+    """The lexicon in a user's folder, or the shipped one."""
+    return Lexicon(Path(folder).expanduser() if folder else SHIPPED)

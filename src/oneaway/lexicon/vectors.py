@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Float32s = NDArray[np.float32]
 
 # "meaning" is trained to bring each word list together; "general" is the language model's own geometry.
-MEANING, GENERAL = slice(0, 320), slice(320, 960)
+MEANING, GENERAL = slice(0, 320), slice(320, 704)
 SPACES = {"meaning": MEANING, "general": GENERAL}
 
 # The best four-level quantiser for a unit normal (Max 1960).
@@ -20,8 +20,12 @@ _BYTE_VALUES = _LEVELS[(np.arange(256)[:, None] >> _SHIFTS) & 3]
 
 def normalise(vectors: Float32s) -> Float32s:
     """Unit length in each space, so that a dot product is a cosine. A zero vector stays zero."""
-    parts = (vectors[:, space] for space in SPACES.values())
-    return np.hstack([part / (np.linalg.norm(part, axis=1, keepdims=True) + 1e-9) for part in parts])
+    return np.hstack([unit_rows(vectors[:, space]) for space in SPACES.values()])
+
+
+def unit_rows(vectors: Float32s) -> Float32s:
+    rows: Float32s = vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + 1e-9)
+    return rows
 
 
 def pack_vectors(vectors: Float32s) -> NDArray[np.uint8]:

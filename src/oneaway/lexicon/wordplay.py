@@ -91,21 +91,21 @@ def _completions(lexicon: Lexicon, key: str, words: list[str]) -> Weighted:
 class Wordplay:
     wording: str  # the theme, given what the transformed words have in common
     transform: Callable[[Lexicon, str, list[str]], Weighted]
-    trust: float = 1.0  # lower for wordplay that often fits by chance
+    nudge: str  # a first hint
 
 
 WORDPLAY = (
-    Wordplay("starting with {}", _starts),
-    Wordplay("ending in {}", _ends),
-    Wordplay("hiding {}", _inside, 0.8),
-    Wordplay("starting with {}", _first_word),
-    Wordplay("ending in {}", _last_word),
-    Wordplay("sound like {}", _homophones, 1.1),
-    Wordplay("anagrams of {}", _anagrams, 1.1),
-    Wordplay("{}, plus a letter", _letter_dropped),
-    Wordplay("{}, minus a letter", _letter_added, 0.9),
-    Wordplay("{}, with a letter changed", _letter_changed, 0.7),
-    Wordplay("starts of {}", _completions, 0.8),
+    Wordplay("starting with {}", _starts, "Look at how the words start."),
+    Wordplay("ending in {}", _ends, "Look at how the words end."),
+    Wordplay("hiding {}", _inside, "Look for something hidden inside the words."),
+    Wordplay("starting with {}", _first_word, "Look at the first word of each card."),
+    Wordplay("ending in {}", _last_word, "Look at the last word of each card."),
+    Wordplay("sound like {}", _homophones, "Say the cards aloud."),
+    Wordplay("anagrams of {}", _anagrams, "Try moving the letters around."),
+    Wordplay("{}, plus a letter", _letter_dropped, "Try taking a letter away."),
+    Wordplay("{}, minus a letter", _letter_added, "Try adding a letter."),
+    Wordplay("{}, with a letter changed", _letter_changed, "Try changing a letter."),
+    Wordplay("starts of {}", _completions, "Some cards may be the start of something longer."),
 )
 
 

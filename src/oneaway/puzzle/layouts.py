@@ -1,13 +1,11 @@
 """The layouts that puzzle files come in, each reduced to unchecked drafts."""
 
-import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from oneaway.errors import InputError
-from oneaway.files import SEPARATORS, delimited_rows
+from oneaway.files import SEPARATORS, delimited_rows, json_values
 from oneaway.puzzle.board import GROUP_SIZE, card_key
 from oneaway.puzzle.puzzle import COLOURS
 from oneaway.puzzle.typed_groups import typed_group
@@ -96,21 +94,8 @@ def _records(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _json_values(text: str) -> Iterator[Any]:
-    """One JSON document, or one after another as in JSON lines. Numbers keep their spelling."""
-    decoder, blank, position = json.JSONDecoder(parse_float=str), re.compile(r"\S"), 0
-    while start := blank.search(text, position):
-        try:
-            value, position = decoder.raw_decode(text, start.start())
-        except json.JSONDecodeError as error:
-            raise InputError(f"its JSON is broken on line {error.lineno} ({error.msg})") from None
-        except (RecursionError, ValueError):
-            raise InputError(UNKNOWN_LAYOUT) from None
-        yield value
-
-
 def _json_drafts(text: str) -> list[Draft]:
-    records = [record for value in _json_values(text) for record in _records(value)]
+    records = [record for value in json_values(text, parse_float=str) for record in _records(value)]
     if records and not any(map(_is_puzzle, records)):
         raise InputError(UNKNOWN_LAYOUT)
     return [_json_draft(record) for record in records]

@@ -28,6 +28,11 @@ from oneaway.solvers.solution import Alternative, Group, Solution, Theme
 MAX_ALTERNATIVES = 100
 
 
+def check_alternatives(count: int) -> None:
+    if not 0 <= count <= MAX_ALTERNATIVES:
+        raise InputError(f"The number of alternatives must be from 0 to {MAX_ALTERNATIVES}, not {count}.")
+
+
 class Reading(ABC):
     """What a solver makes of one board."""
 
@@ -62,7 +67,7 @@ class ScoredReading(Reading):
     ) -> None:
         super().__init__(board)
         self.scores = scores
-        self.theme = cache(theme)
+        self.theme: Callable[[int], Theme] = cache(theme)
         # A group's log-score for each colour, from solvers that predict colours.
         self.colour_scores: Callable[[int], Floats] | None = None
         self.calibrated = calibrated
@@ -179,10 +184,7 @@ class Solver(ABC):
         return self._read(board.sorted())
 
     def solve(self, board: Board, clues: Sequence[Clue] = (), alternatives: int = 0) -> Solution:
-        if not 0 <= alternatives <= MAX_ALTERNATIVES:
-            raise InputError(
-                f"The number of alternatives must be from 0 to {MAX_ALTERNATIVES}, not {alternatives}."
-            )
+        check_alternatives(alternatives)
         return self.read(restore_solved(board, clues)).solve(clues, alternatives)
 
 

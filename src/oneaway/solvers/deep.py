@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from oneaway.errors import InputError
-from oneaway.lexicon.cards import Lookup
+from oneaway.lexicon.cards import COMPOSED_SHARE, Lookup
 from oneaway.lexicon.live import Bridge
 from oneaway.lexicon.states import StateCache
 from oneaway.lexicon.store import Lexicon
@@ -20,14 +20,11 @@ from oneaway.solvers.learned.evidence import Evidence
 from oneaway.solvers.learned.second_look import second_look
 from oneaway.solvers.model_options import LocalModelOptions
 
-# An unknown card keeps a little of what its separate words say.
-_COMPOSED_SHARE = 0.3
-
 
 def live_evidence(lexicon: Lexicon, states: StateCache, bridge: Bridge, board: Board) -> Evidence:
     lookup = Lookup(lexicon, board.cards)
     views, vectors = bridge.apply(states.get(lookup.texts))
-    lookup.vectors[~lookup.known] = normalise(vectors + _COMPOSED_SHARE * lookup.vectors)[~lookup.known]
+    lookup.vectors[~lookup.known] = normalise(vectors + COMPOSED_SHARE * lookup.vectors)[~lookup.known]
     return Evidence(lookup, views)
 
 
@@ -61,7 +58,6 @@ class DeepSolver(InstantSolver):
     def evidence(self, board: Board) -> Evidence:
         return live_evidence(self.lexicon, self.states, self.bridge, board)
 
-    def scores(self, evidence: Evidence) -> Floats:
-        first = super().scores(evidence)
-        look = second_look(first, evidence.lookup.texts, self.states.next_cards)
-        return first if look is None else np.array(self.weights.blend) @ look
+    def reconsidered(self, scores: Floats, evidence: Evidence) -> Floats:
+        look = second_look(scores, evidence.lookup.texts, self.states.next_cards)
+        return scores if look is None else np.array(self.weights.blend) @ look

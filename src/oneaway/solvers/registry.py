@@ -12,6 +12,7 @@ ENTRY_POINT_GROUP = "oneaway.solvers"
 BUILT_IN = {
     "instant": "oneaway.solvers.instant:InstantSolver",
     "deep": "oneaway.solvers.deep:DeepSolver",
+    "ask": "oneaway.solvers.ask:AskSolver",
     "pairwise": "oneaway.solvers.pairwise:PairwiseSolver",
     "hybrid": "oneaway.solvers.hybrid:HybridSolver",
     "generative": "oneaway.solvers.generative:GenerativeSolver",

@@ -1,6 +1,7 @@
 """Training `instant` and `deep` on puzzles, and cross-validating them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,20 +13,24 @@ from oneaway.lexicon.live import Bridge
 from oneaway.lexicon.spelling import plain_text, squash
 from oneaway.lexicon.states import StateCache, Track, untracked
 from oneaway.lexicon.store import Lexicon
+from oneaway.lexicon.vectors import Float32s
 from oneaway.lm.catalog import model_revision
 from oneaway.puzzle.board import FULL_BOARD
 from oneaway.puzzle.puzzle import Puzzle
 from oneaway.search.groups import Floats, group_table
 from oneaway.solvers.deep import live_evidence
+from oneaway.solvers.learned.colours import colour_signs
 from oneaway.solvers.learned.evidence import Evidence
-from oneaway.solvers.learned.features import features, subsets
-from oneaway.solvers.learned.fitting import Example, Recipe, fit_blend, fit_ensemble
+from oneaway.solvers.learned.features import features
+from oneaway.solvers.learned.fingerprint import code_digest, probe
+from oneaway.solvers.learned.fitting import Example, Recipe, fit_ensemble, held_out
+from oneaway.solvers.learned.heads import fit_blend, fit_colours, fit_temperature, stated_losses
 from oneaway.solvers.learned.second_look import second_look
-from oneaway.solvers.learned.weights import Weights, ensemble_scores
+from oneaway.solvers.learned.temperature import tempered, trust_signs
+from oneaway.solvers.learned.weights import Weights, ensemble
 
-MIN_PUZZLES, MAX_PUZZLES = 10, 10_000  # features take 0.6 MB a puzzle
-# The blend must learn from scores that err as they will on new boards, so they are cross-validated.
-_BLEND_FOLDS, _BLEND_NETWORKS = 5, 2
+MIN_PUZZLES, MAX_PUZZLES = 10, 10_000  # features take 0.25 MB a puzzle
+_BLEND_BOARDS = 200  # plenty for its two weights
 
 
 class TrainingSet:
@@ -38,12 +43,13 @@ class TrainingSet:
         model: str | None,
         anchors: int,
         track: Track = untracked,
+        lexicon: Lexicon | None = None,
     ) -> None:
         if not MIN_PUZZLES <= len(puzzles) <= MAX_PUZZLES:
             raise InputError(
                 f"Training takes {MIN_PUZZLES} to {MAX_PUZZLES:,} puzzles, not {len(puzzles):,}."
             )
-        self.puzzles, self.solver, self.lexicon = puzzles, solver, Lexicon()
+        self.puzzles, self.solver, self.lexicon = puzzles, solver, lexicon or Lexicon()
         self._live = self._read_cards(model, anchors, track) if solver == "deep" else None
         self.examples = [self.example(puzzle) for puzzle in track(puzzles, "Gathering evidence")]
 
@@ -73,52 +79,65 @@ class TrainingSet:
         answer = [table.number(map(cards.index, category.cards)) for category in puzzle.categories]
         return Example(features(self.evidence(puzzle)), answer)
 
-    def train(self, recipe: Recipe, track: Track = untracked) -> Weights:
-        dates = [puzzle.date for puzzle in self.puzzles if puzzle.date]
-        networks = fit_ensemble(self.examples, recipe, track)
-        period, puzzles = (
+    def train(self, recipe: Recipe, track: Track = untracked, leave_out: Container[int] = ()) -> Weights:
+        """Weights from the puzzles whose numbers are not in `leave_out`."""
+        numbers = [i for i in range(len(self.puzzles)) if i not in leave_out]
+        puzzles, examples = [self.puzzles[i] for i in numbers], [self.examples[i] for i in numbers]
+        networks = fit_ensemble(examples, recipe, track)
+        # What is fitted on top must learn from scores that err as they will on new boards.
+        unseen = {
+            numbers[i]: ensemble([network], examples[i].features)
+            for number, network in enumerate(networks)
+            for i in held_out(len(examples), number)
+        }
+        dates = [puzzle.date for puzzle in puzzles if puzzle.date]
+        weights = Weights(
+            networks,
+            self.solver,
+            self.lexicon.digest,
+            code_digest(),
+            probe(self.lexicon, networks[0], len(self._live[1].mean) if self._live else 0),
             (min(dates), max(dates)) if dates else None,
-            frozenset(p.digest for p in self.puzzles),
+            frozenset(puzzle.digest for puzzle in puzzles),
+            self._heads(unseen, track),
         )
-        trained = networks, self.solver, self.lexicon.digest, period, puzzles
         if not self._live:
-            return Weights(*trained)
+            return weights
         states, bridge = self._live
-        lighter = recipe._replace(networks=min(recipe.networks, _BLEND_NETWORKS))
-        looks = self._looks(states, cross_validate(self.examples, _BLEND_FOLDS, lighter, track), track)
-        blend = fit_blend(list(looks.values()))
-        return Weights(*trained, states.model, states.revision, bridge.as_arrays(), blend)
+        looks = []
+        for i in track(list(unseen)[:_BLEND_BOARDS], "Reading cards together"):
+            scores = tempered(unseen[i][0], self.examples[i].features, weights.heads["temperature"])
+            if (look := self._second_look(i, scores)) is not None:
+                looks.append((look, self.examples[i].answer))
+        arrays, blend = bridge.as_arrays(), fit_blend(looks)
+        return replace(weights, model=states.model, revision=states.revision, bridge=arrays, blend=blend)
+
+    def _heads(self, unseen: dict[int, tuple[Floats, Float32s]], track: Track) -> dict[str, Floats]:
+        trust, losses, colours = [], [], []
+        for i in track(list(unseen), "Calibrating"):
+            (scores, fits), (inputs, answer) = unseen[i], self.examples[i]
+            trust.append(trust_signs(inputs, scores))
+            losses.append(stated_losses(scores, answer))
+            if self.puzzles[i].categories[0].level is not None:
+                colours.append([colour_signs(inputs, fits, scores, group) for group in answer])
+        heads = {"temperature": fit_temperature(np.array(trust), np.array(losses))}
+        return heads | ({"colours": fit_colours(np.array(colours))} if colours else {})
+
+    def _second_look(self, number: int, scores: Floats) -> Floats | None:
+        texts = [plain_text(card) for card in self.puzzles[number].board().sorted().cards]
+        return second_look(scores, texts, self._live[0].next_cards) if self._live else None
 
     def cross_validated_scores(self, folds: int, recipe: Recipe, track: Track = untracked) -> Floats:
-        """As `cross_validate`, and then `deep`'s second look, with a blend fitted on the other folds."""
-        scores = cross_validate(self.examples, folds, recipe, track)
-        if not self._live:
-            return scores
-        looks = self._looks(self._live[0], scores, track)
-        blends = np.array(
-            [fit_blend([each for i, each in looks.items() if i % folds != fold]) for fold in range(folds)]
-        )
-        for i, (look, _) in looks.items():
-            scores[i] = blends[i % folds] @ look
+        """Each puzzle's scores, from weights that never saw it. Puzzle `i` is in fold `i % folds`."""
+        scores = np.zeros((len(self.examples), len(group_table(FULL_BOARD))))
+        for fold in range(folds):
+            numbers = range(fold, len(scores), folds)
+            weights = self.train(recipe, track, leave_out=numbers)
+            for i in numbers:
+                inputs = self.examples[i].features
+                scores[i] = tempered(
+                    ensemble(weights.networks, inputs)[0], inputs, weights.heads["temperature"]
+                )
+                if (look := self._second_look(i, scores[i])) is not None:
+                    scores[i] = np.array(weights.blend) @ look
         return scores
-
-    def _looks(self, states: StateCache, scores: Floats, track: Track) -> dict[int, tuple[Floats, list[int]]]:
-        """The second look and the answer, by puzzle number, wherever these scores are unsure."""
-        looks = {}
-        for i in track(range(len(scores)), "Reading cards together"):
-            texts = [plain_text(card) for card in self.puzzles[i].board().sorted().cards]
-            if (look := second_look(scores[i], texts, states.next_cards)) is not None:
-                looks[i] = look, self.examples[i].answer
-        return looks
-
-
-def cross_validate(
-    examples: Sequence[Example], folds: int, recipe: Recipe, track: Track = untracked
-) -> Floats:
-    """Each example's scores, from networks that never saw it. Example `i` is in fold `i % folds`."""
-    scores = np.zeros((len(examples), len(group_table(FULL_BOARD))))
-    for fold in range(folds):
-        networks = fit_ensemble([each for i, each in enumerate(examples) if i % folds != fold], recipe, track)
-        for i in range(fold, len(examples), folds):
-            scores[i] = ensemble_scores(networks, examples[i].features, subsets(FULL_BOARD))
-    return scores

@@ -6,30 +6,38 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oneaway.lexicon.builder.tags import LIST_KINDS, Tag
-from oneaway.lexicon.store import Kind
+from oneaway.lexicon.builder.tags import Tag
+from oneaway.lexicon.spelling import squash
+from oneaway.lexicon.store import THEME_KINDS, Kind, relation_code
 from oneaway.lexicon.vectors import MEANING, Float32s, pack_vectors
 
 Arrays = dict[str, NDArray[Any]]
 
 # A tag on more entries than this says next to nothing about a group.
-_LARGEST_TAG = 1200
+_LARGEST_TAG = {Kind.DESCRIPTOR: 5000, Kind.TOPIC: 2000}
+_LARGEST_OTHER_TAG = 1200
+_SMALLEST_TAG = {Kind.DESCRIPTOR: 3, Kind.SENSE: 2}
 
 
 def useful_tags(tags: Iterable[Tag], entries: dict[str, int]) -> list[Tag]:
-    """The tags that can join cards, cut down to the members that the lexicon holds."""
+    """The tags that can join cards, cut down to the members that the lexicon holds. Themes come first."""
     kept = []
     for tag in tags:
         members = {key: weight for key, weight in tag.members.items() if key in entries}
-        if (2 if tag.kind is Kind.SENSE else 4) <= len(members) <= _LARGEST_TAG:
+        if _SMALLEST_TAG.get(tag.kind, 4) <= len(members) <= _LARGEST_TAG.get(tag.kind, _LARGEST_OTHER_TAG):
             kept.append(Tag(tag.kind, tag.name, members))
-    return kept
+    return sorted(kept, key=lambda tag: tag.kind not in THEME_KINDS)
 
 
-def list_members(tags: Sequence[Tag], entries: dict[str, int]) -> dict[int, list[int]]:
-    """The entries of each word list, by tag."""
-    lists = {number: tag for number, tag in enumerate(tags) if tag.kind in LIST_KINDS.values()}
-    return {number: [entries[key] for key in tag.members] for number, tag in lists.items()}
+def relation_table(relations: Iterable[tuple[str, int]], tags: Sequence[Tag]) -> NDArray[np.uint32]:
+    """The table behind `Lexicon.related`: these relations, and each descriptor and topic by its name."""
+    named = [
+        (f"{tag.kind.name.lower()} {squash(tag.name)}", number)
+        for number, tag in enumerate(tags)
+        if tag.kind in (Kind.DESCRIPTOR, Kind.TOPIC)
+    ]
+    rows = sorted((relation_code(name), number) for name, number in (*relations, *named))
+    return np.array(rows, dtype=np.uint32).T.copy()
 
 
 def tag_arrays(tags: Sequence[Tag], entries: dict[str, int]) -> Arrays:
@@ -43,7 +51,7 @@ def tag_arrays(tags: Sequence[Tag], entries: dict[str, int]) -> Arrays:
     return {
         "tag_starts": np.searchsorted(owners, np.arange(len(entries) + 1)).astype(np.int32),
         "tags": packed.copy(),
-        "tag_kinds": np.array([tag.kind for tag in tags], dtype=np.uint8),
+        "tag_kinds": np.array([tag.kind.value for tag in tags], dtype=np.uint8),
         # Doubtful members count for little, so that noise does not make a sharp tag look vague.
         "tag_sizes": np.array([max(2, sum(w * w for w in tag.members.values())) for tag in tags], np.uint16),
         "name_starts": np.cumsum([0, *map(len, names)], dtype=np.int32),
@@ -51,10 +59,10 @@ def tag_arrays(tags: Sequence[Tag], entries: dict[str, int]) -> Arrays:
     }
 
 
-def vector_arrays(vectors: Float32s, lists: dict[int, list[int]]) -> Arrays:
-    centres = [vectors[entries, MEANING].mean(axis=0) for entries in lists.values()]
+def vector_arrays(vectors: Float32s, themes: Sequence[list[int]]) -> Arrays:
+    """`themes` holds the entries of each theme."""
+    centres = np.array([vectors[entries, MEANING].mean(axis=0) for entries in themes])
     return {
         "vectors": pack_vectors(vectors),
-        "centres": pack_vectors(np.array(centres)),
-        "centre_tags": np.array(list(lists), dtype=np.int32),
+        "centres": pack_vectors(centres),
     }

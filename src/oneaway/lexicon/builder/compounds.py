@@ -9,6 +9,7 @@ import wordfreq
 from oneaway.lexicon.builder.lists import BLANK, WordList
 from oneaway.lexicon.builder.tags import Tag
 from oneaway.lexicon.builder.wordnet import Sense
+from oneaway.lexicon.descriptions import Description
 from oneaway.lexicon.spelling import plain_text, squash, words_of
 from oneaway.lexicon.store import Kind
 
@@ -58,10 +59,16 @@ def _frequent_pairs() -> Iterator[Compound]:
                 yield first, second, min(0.7, 0.12 * lift + 0.12 * (joint + 8))
 
 
-def blank_tags(senses: Iterable[Sense], lists: Iterable[WordList], vocabulary: dict[str, str]) -> list[Tag]:
+def blank_tags(
+    senses: Iterable[Sense],
+    lists: Iterable[WordList],
+    descriptions: Iterable[Description],
+    vocabulary: dict[str, str],
+) -> list[Tag]:
     in_wordnet = sorted({plain_text(word) for sense in senses for word in sense.words})
     sources = (
         _listed(lists),
+        ((first, second, 0.9) for each in descriptions for first, second in each.compounds),
         (compound for phrase in in_wordnet for compound in _open(phrase, 0.65)),
         _closed(sorted({*in_wordnet, *vocabulary.values()})),
         _frequent_pairs(),
@@ -73,7 +80,7 @@ def blank_tags(senses: Iterable[Sense], lists: Iterable[WordList], vocabulary: d
                 (f"{BLANK} {second.upper()}", first, second),
                 (f"{first.upper()} {BLANK}", second, first),
             ):
-                if weight == 1 or wordfreq.zipf_frequency(other, "en") >= 3.3:
+                if weight >= 0.9 or wordfreq.zipf_frequency(other, "en") >= 3.3:
                     tags.setdefault(squash(name.lower().replace(BLANK, "0")), Tag(Kind.BLANK, name)).add(
                         member, weight
                     )

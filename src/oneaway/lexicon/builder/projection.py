@@ -1,4 +1,4 @@
-"""From hidden states to the lexicon's vectors. It learns from the word lists, and never from puzzles."""
+"""From hidden states to the lexicon's vectors. It learns from lists and descriptions, never from puzzles."""
 
 from collections.abc import Sequence
 
@@ -72,8 +72,12 @@ def _train(components: Tensor, lists: Sequence[Sequence[int]], width: int, seed:
     steps = _PASSES * len(lists) // batch
     optimiser = torch.optim.AdamW(projection.parameters(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=steps, pct_start=0.1)
+    members = [np.array(rows) for rows in lists]
+    # A large theme has more to teach than a small one, but not in proportion.
+    shares = np.sqrt([min(len(rows), 100) for rows in lists])
     for _ in range(steps):
-        chosen = [random.permutation(lists[number])[:4] for number in random.choice(len(lists), batch, False)]
+        numbers = random.choice(len(lists), batch, False, shares / shares.sum())
+        chosen = [random.permutation(members[number])[:4] for number in numbers]
         inputs = components[torch.from_numpy(np.array(chosen))] * (torch.rand(components.shape[1]) > 0.1)
         optimiser.zero_grad()
         _info_nce_loss(projection(inputs)).backward()
@@ -83,16 +87,17 @@ def _train(components: Tensor, lists: Sequence[Sequence[int]], width: int, seed:
         return torch.cat([projection(chunk) for chunk in components.split(_CHUNK)])
 
 
-def project(components: Tensor, lists: Sequence[Sequence[int]], seed: int) -> Float32s:
-    """A vector for each row. `lists` holds the rows of each list's members."""
+def _evenly_spread(vectors: Tensor) -> Tensor:
+    """Centred and rotated at random, which spreads the variance evenly, as the two-bit storage needs."""
+    width = vectors.shape[1]
+    rotation = torch.linalg.qr(torch.randn(width, width)).Q
+    spread: Tensor = normalize(vectors - vectors.mean(0), dim=-1) @ rotation * width**0.5
+    return spread
+
+
+def project(components: Tensor, themes: Sequence[Sequence[int]], seed: int) -> Float32s:
+    """A vector for each row. `themes` holds the rows of each theme's members."""
     torch.manual_seed(seed)
-    spaces = []
-    for vectors in (
-        _train(components, lists, MEANING.stop, seed),
-        components[:, : GENERAL.stop - GENERAL.start].float(),
-    ):
-        width = vectors.shape[1]
-        # A random rotation spreads the variance evenly, which the two-bit storage relies on.
-        rotation = torch.linalg.qr(torch.randn(width, width)).Q
-        spaces.append(normalize(vectors - vectors.mean(0), dim=-1) @ rotation * width**0.5)
-    return torch.cat(spaces, dim=1).numpy()
+    meaning = _train(components, [rows for rows in themes if len(rows) >= 4], MEANING.stop, seed)
+    general = components[:, : GENERAL.stop - GENERAL.start].float()
+    return torch.cat([_evenly_spread(meaning), _evenly_spread(general)], dim=1).numpy()

@@ -1,6 +1,5 @@
 """Tags from WordNet and the word lists: the things that several words can have in common."""
 
-from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -8,13 +7,16 @@ import wordfreq
 
 from oneaway.lexicon.builder.lists import BLANK, WordList
 from oneaway.lexicon.builder.wordnet import Sense
+from oneaway.lexicon.descriptions import Description
 from oneaway.lexicon.spelling import plain_text, singulars, squash, words_of
 from oneaway.lexicon.store import Kind
 
-LIST_KINDS = {"synonyms": Kind.SYNONYM, "things": Kind.THING, "names": Kind.NAME}
+FAMILY_KINDS = {"synonyms": Kind.SYNONYM, "things": Kind.THING, "names": Kind.NAME}
 _UPWARD = ("@", "@i", "#p", "#m", "#s", ";c")  # is a, is an instance of, part/member/substance of, topic
 _SIDEWAYS = ("@", "&", "$", "^")  # is a, similar to, verb group, see also
 _FUNCTION_WORD_ZIPF = 5.9
+_OWN_WORD = 0.6
+_MANY_DESCRIPTORS = 8
 _TITLE_FRAMES = frozenset(
     {"things", "kinds", "types", "parts", "terms", "words", "ways", "found", "used", "seen", "associated"}
     | {"famous", "classic", "common", "mean", "describe", "named", "names", "jargon", "features", "items"}
@@ -42,7 +44,7 @@ def list_tags(lists: Iterable[WordList]) -> list[Tag]:
     for word_list in lists:
         if BLANK in word_list.title:
             continue
-        kind = LIST_KINDS[word_list.family]
+        kind = FAMILY_KINDS[word_list.family]
         for member in word_list.members:
             tag(kind, word_list.title).add(member)
         phrases = [words for words in map(words_of, word_list.members) if len(words) > 1]
@@ -54,11 +56,44 @@ def list_tags(lists: Iterable[WordList]) -> list[Tag]:
     return list(tags.values())
 
 
-def topic_tags(lists: Iterable[WordList], known: Container[str]) -> list[Tag]:
-    """Lists split a subject finely; a tag for each word of their titles joins the pieces again."""
+def descriptor_tags(descriptions: Iterable[Description]) -> list[Tag]:
+    """A tag for each descriptor that several entries have. The word that it spells has it too, weakly."""
     tags: dict[str, Tag] = {}
+    for description in descriptions:
+        for descriptor, weight in description.weighted():
+            tags.setdefault(squash(descriptor), Tag(Kind.DESCRIPTOR, descriptor)).add(
+                description.text, weight
+            )
+    shared = [tag for tag in tags.values() if len(tag.members) > 2]
+    for tag in shared:
+        tag.add(tag.name, _OWN_WORD)
+    return shared
+
+
+def associate_tags(descriptions: Iterable[Description]) -> list[Tag]:
+    """A tag for each word of many meanings, held by its descriptors: "pop" joins soda, burst and father."""
+    tags = []
+    for description in descriptions:
+        if len(description.descriptors) >= _MANY_DESCRIPTORS:
+            tags.append(tag := Tag(Kind.ASSOCIATE, description.text))
+            for descriptor in description.descriptors:
+                tag.add(descriptor)
+    return tags
+
+
+def topic_tags(
+    lists: Iterable[WordList], descriptions: Iterable[Description], known: Container[str]
+) -> list[Tag]:
+    """Lists and descriptors split a subject finely; a tag for each of their words joins the pieces again."""
+    tags: dict[str, Tag] = {}
+    for description in descriptions:
+        for descriptor, weight in description.weighted():
+            words = words_of(descriptor)
+            for word, key in _content_words(words, known):
+                tag = tags.setdefault(key, Tag(Kind.TOPIC, word))
+                tag.add(description.text, weight * (1.0 if word == words[-1] else 0.85))
     for word_list in lists:
-        if LIST_KINDS.get(word_list.family) in (Kind.THING, Kind.NAME):
+        if FAMILY_KINDS.get(word_list.family) in (Kind.THING, Kind.NAME):
             words = [word for word in words_of(plain_text(word_list.title)) if word not in _TITLE_FRAMES]
             for word, key in _content_words(words, known):
                 tag = tags.setdefault(key, Tag(Kind.TOPIC, word))
@@ -94,16 +129,3 @@ def wordnet_tags(senses: dict[str, Sense]) -> list[Tag]:
             for word in words:
                 tag.add(word, weight)
     return [*near.values(), *classes.values()]
-
-
-def gloss_tags(senses: Iterable[Sense], lists: Iterable[WordList], known: Container[str]) -> list[Tag]:
-    """A tag for each content word of the definitions, which the word itself has too."""
-    tags: defaultdict[str, Tag] = defaultdict(lambda: Tag(Kind.GLOSS))
-    defined = [(sense.definition, [plain_text(word) for word in sense.words], 0.7) for sense in senses]
-    defined += [(each.title, each.members, 1.0) for each in lists if each.family == "synonyms"]
-    for definition, members, weight in defined:
-        keys = [key for key in map(squash, members) if key in known]
-        for _, word in _content_words(words_of(plain_text(definition)), known) if keys else ():
-            for key in (*keys, word):
-                tags[word].add(key, weight)
-    return list(tags.values())

@@ -1,6 +1,6 @@
 """Which words and phrases the lexicon holds. No puzzle has a say, so training meets unknown cards too."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import wordfreq
 
@@ -10,7 +10,9 @@ from oneaway.lexicon.spelling import base_forms, plain_text, squash, words_of
 from oneaway.lexicon.store import MAX_KEY_LENGTH
 
 
-def choose_vocabulary(senses: Iterable[Sense], lists: list[WordList]) -> dict[str, str]:
+def choose_vocabulary(
+    senses: Iterable[Sense], lists: list[WordList], dropped: Container[str] = ()
+) -> dict[str, str]:
     """Each key, and the spelling of it that the model reads."""
     spellings: dict[str, str] = {}
 
@@ -32,4 +34,4 @@ def choose_vocabulary(senses: Iterable[Sense], lists: list[WordList]) -> dict[st
     add(common[:36_000])
     add(word for word in common if word in in_wordnet)
     add(phrase for word_list in lists if BLANK in word_list.title for phrase in word_list.phrases())
-    return spellings
+    return {key: text for key, text in spellings.items() if text not in dropped}

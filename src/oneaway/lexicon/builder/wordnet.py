@@ -14,7 +14,6 @@ class Sense:
     part_of_speech: str
     words: list[str]
     links: list[tuple[str, str]]  # (pointer symbol, id of the other sense)
-    definition: str
 
     def linked(self, *symbols: str) -> list[str]:
         return [other for symbol, other in self.links if symbol in symbols]
@@ -28,11 +27,11 @@ def read_senses(folder: Path) -> dict[str, Sense]:
         for line in (folder / f"data.{name}").read_text(encoding="utf-8").splitlines():
             if line.startswith(" "):  # the licence
                 continue
-            head, _, gloss = line.partition(" | ")
+            head = line.partition(" | ")[0]
             offset, _, _, word_count, *rest = head.split()
             end = 2 * int(word_count, 16)
             words = [re.sub(r"\(\w+\)$", "", word).replace("_", " ") for word in rest[:end:2]]
             pointers = range(end + 1, end + 1 + 4 * int(rest[end]), 4)
             links = [(rest[at], rest[at + 2].replace("s", "a") + rest[at + 1]) for at in pointers]
-            senses[part + offset] = Sense(part, words, links, gloss.split('"')[0].strip(" ;"))
+            senses[part + offset] = Sense(part, words, links)
     return senses

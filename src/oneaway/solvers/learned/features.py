@@ -1,8 +1,6 @@
-"""Evidence as numbers for the network: a row for each pair of cards and for each group."""
+"""Evidence as numbers for the network: for each card, pair of cards and candidate theme."""
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -10,38 +8,18 @@ import numpy as np
 from oneaway.lexicon.cards import Lookup
 from oneaway.lexicon.spelling import singulars
 from oneaway.lexicon.vectors import SPACES, Float32s
-from oneaway.search.groups import Indices, group_table
-from oneaway.solvers.learned.evidence import PATTERNS, Evidence, Links
+from oneaway.solvers.learned.candidates import Candidates, candidates
+from oneaway.solvers.learned.evidence import PATTERNS, Evidence
+from oneaway.solvers.learned.subsets import subsets
 
 Named = Iterator[tuple[str, Float32s]]
 
 
 class Features(NamedTuple):
     pairs: Float32s  # (pairs, features)
-    groups: Float32s  # (groups, features)
-
-
-class Subsets(NamedTuple):
-    """Index arrays, with a column for each pair, triple or group."""
-
-    pair_cards: Indices
-    triple_cards: Indices
-    group_cards: Indices
-    group_pairs: Indices  # ab, ac, ad, bc, bd, cd
-    group_triples: Indices
-
-
-@cache
-def subsets(cards: int) -> Subsets:
-    members = group_table(cards).members.T.copy()
-    smaller, within = [], []
-    for size in (2, 3):
-        chosen = np.array(list(combinations(range(cards), size))).T.copy()
-        numbers = np.zeros((cards,) * size, dtype=np.intp)
-        numbers[tuple(chosen)] = np.arange(chosen.shape[1])
-        smaller.append(chosen)
-        within.append(np.array([numbers[places] for places in combinations(members, size)]))
-    return Subsets._make([*smaller, members, *within])
+    cards: Float32s  # (cards, features)
+    candidates: Float32s  # (candidate themes, features)
+    fits: Float32s  # (candidate themes, cards, features)
 
 
 def _card_features(lookup: Lookup) -> Float32s:
@@ -92,59 +70,11 @@ def _pair_features(evidence: Evidence) -> Named:
         yield f"card {number} high", np.maximum(values[first], values[second])
 
 
-def _shared(links: Links, index: Subsets) -> dict[str, Float32s]:
-    """How well the best tag covers each group: all four cards, or three of them."""
-    threes, fours = links.shared_by(3), links.shared_by(4)
-    in_triples = (threes.strengths * threes.sharpness[:, None]).take(index.triple_cards, axis=1)
-    triples = in_triples.min(axis=1).max(axis=0, initial=0).take(index.group_triples)
-    members = (fours.strengths * fours.sharpness[:, None]).take(index.group_cards, axis=1)
-    weakest = members.min(axis=1)
-    # A tag that more than four cards have is spread over the groups that they could form.
-    rivals = (4 / fours.strengths.sum(axis=1, keepdims=True).clip(min=4)) ** 2
-    return {
-        "four": weakest.max(axis=0, initial=0),
-        "only four": (members.sum(axis=1) * (weakest > 0) * (rivals / 4)).max(axis=0, initial=0),
-        "many fours": np.log1p(np.square(weakest).sum(axis=0)),
-        "best three": triples.max(axis=0),
-        "usual three": triples.sum(axis=0) / 4,
-    }
+def pair_feature_names(evidence: Evidence) -> list[str]:
+    return [name for name, _ in _pair_features(evidence)]
 
 
-def _near(links: Links, index: Subsets) -> dict[str, Float32s]:
-    """How near each group is to the centre of one list, and how much nearer than the other cards."""
-    cosines = 4 * links.strengths.T
-    members = cosines[index.group_cards]
-    weakest, mean = members.min(axis=0), members.mean(axis=0)
-    outsiders = (cosines.sum(axis=0) - 4 * mean) / max(1, len(cosines) - 4)
-    fifth = np.sort(cosines, axis=0)[-min(5, len(cosines))]
-    return {
-        "weakest": weakest.max(axis=1),
-        "mean": mean.max(axis=1),
-        "both": (weakest + mean - outsiders).max(axis=1) / 2,
-        "margin": (weakest - fifth + mean / 2).max(axis=1),
-    }
-
-
-def _group_features(evidence: Evidence) -> Named:
-    index = subsets(len(evidence.lookup))
-    for kind, links in evidence.tagged.items():
-        for name, values in _shared(links, index).items():
-            yield f"{kind.name} {name}", values
-    plays = [_shared(links, index) for links in evidence.wordplay]
-    for number, play in enumerate(plays):
-        for name in ("only four", "best three"):
-            yield f"wordplay {number} {name}", play[name]
-    for name in plays[0]:
-        yield f"wordplay {name}", np.max([play[name] for play in plays], axis=0)
-    for name, values in _near(evidence.nearest, index).items():
-        yield f"centre {name}", values
-    yield "pattern four", _shared(evidence.patterns.where(evidence.patterns.tags < 4), index)["only four"]
-
-
-def feature_names(evidence: Evidence) -> tuple[list[str], list[str]]:
-    return [name for name, _ in _pair_features(evidence)], [name for name, _ in _group_features(evidence)]
-
-
-def features(evidence: Evidence) -> Features:
-    columns = ([values for _, values in named(evidence)] for named in (_pair_features, _group_features))
-    return Features(*(np.array(values, dtype=np.float32).T.copy() for values in columns))
+def features(evidence: Evidence, themes: Candidates | None = None) -> Features:
+    themes = themes or candidates(evidence)
+    pairs = np.array([values for _, values in _pair_features(evidence)], dtype=np.float32).T.copy()
+    return Features(pairs, _card_features(evidence.lookup), themes.traits, themes.fits)

@@ -10,7 +10,7 @@ import numpy as np
 
 from oneaway.search.exact import ExactSearch
 from oneaway.search.groups import Floats, Indices
-from oneaway.solvers.learned.features import Subsets, subsets
+from oneaway.solvers.learned.subsets import Subsets, subsets
 
 # For each start of a list, how likely each card is to come next: logits, shaped (starts, cards).
 NextCards = Callable[[Sequence[Sequence[str]], Sequence[str]], Floats]

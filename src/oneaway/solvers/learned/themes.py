@@ -1,126 +1,210 @@
-"""Puts a group's best evidence into the game's wording. A wrong theme is worse than none."""
+"""Puts a group's best candidate theme into words, and says why each card fits.
 
-from collections.abc import Iterable, Iterator
+A wrong theme is worse than none, so one is shown only when all four cards can be seen to fit it.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from oneaway.lexicon.spelling import singulars, words_of
-from oneaway.lexicon.store import TRAITS, Kind
+from oneaway.lexicon.store import THEME_KINDS, Kind
+from oneaway.lexicon.vectors import MEANING, Float32s
 from oneaway.lexicon.wordplay import WORDPLAY
-from oneaway.search.groups import Indices
+from oneaway.search.groups import Floats, Indices
+from oneaway.solvers.learned.candidates import NO_WORDPLAY, Candidates
 from oneaway.solvers.learned.evidence import PATTERNS, Evidence, Links
+from oneaway.solvers.learned.nudges import blank_nudge, meaning_nudge, subject_nudge
 from oneaway.solvers.solution import Link, Theme
 
-
-class Candidate(NamedTuple):
-    support: float
-    theme: Theme
-    synonyms: int | None = None  # the tag of a set of synonyms, any of which can name the theme
-
-
-# A theme needs this much support, on a scale where a sharp list that holds all four cards gives 1.
-_ENOUGH = 0.45
-# A theme this far behind one that cannot be shown is about something else.
-_TOO_FAR_BEHIND = 0.3
-_COMMON = 110  # as a stored frequency; phrases, whose spaces the keys lack, all lie below it
-_LISTS = {Kind.SYNONYM: Link.MEANING, Kind.THING: Link.CATEGORY, Kind.NAME: Link.CATEGORY}
-_OTHER_TAGS = {
-    Kind.PART: (Link.CATEGORY, 0.95),
-    Kind.SENSE: (Link.MEANING, 0.75),
-    Kind.CLASS: (Link.CATEGORY, 0.8),
-    Kind.BLANK: (Link.BLANK, 1.15),
-    Kind.TOPIC: (Link.CATEGORY, 0.95),
-}
+# A name's merit is linear in `Themes._signs`, which end with one for each `Kind`. The weights come from
+# benchmarks/solver_theme_merit.py, a fit to how close each name is to the real title on training puzzles.
+# That measure flatters one-word topics and chance compounds, so those two kinds are set lower.
+_MERIT = np.array(
+    [0.03, 0.56, 0.02, 0.24, 0, 0.21, 0.03, -0.2, -0.1, -0.09, -0.06, -0.05, -0.1, -0.06, -0.22, -0.04, 0]
+)
+_ENOUGH = 0.33
+_FAR_BEHIND = 8  # in the log of the network's support
+_SURELY_TAGGED = 0.55  # a tag that comes from one word of a phrase is weaker than this
+_ALIKE = 0.48  # the cosine of two themes' centres, above which one can stand for the other
+_NEAR = 0.22  # a card's cosine with a theme's centre, above which it fits without the tag
+_RELEVANT = 0.6  # the cosine above which a card's own descriptor is a better reason than the theme's name
+_TRIED = 30
+_VAGUE = 0.55  # a tag less sharp than this is met by chance, unless it is a list or a descriptor
 _PATTERN_THEMES = {
-    "the same letters": "anagrams of each other",
-    "rhymes": "they rhyme",
-    "palindromes": "palindromes",
+    "the same letters": ("anagrams of each other", "Look at which letters the cards have."),
+    "rhymes": ("they rhyme", "Say the cards aloud."),
+    "palindromes": ("palindromes", "Look at the order of the letters."),
 }
 
 
-def _covering(links: Links, cards: Indices) -> Iterator[tuple[int, float]]:
-    """The tags that all four cards have, or all but one, and the support that each gives."""
-    strengths = np.sort(links.strengths.take(cards, axis=1))
-    for row in strengths[:, 1].nonzero()[0]:
-        lowest, second, *_ = values = strengths[row].tolist()
-        support = ((lowest or 0.4 * second) + sum(values) / 4) / 2
-        yield int(links.tags[row]), support * float(links.sharpness[row]) ** 0.75
+class Name(NamedTuple):
+    row: int
+    text: str
+    reasons: list[str | None]  # for every card of the board
+    signs: Floats
 
 
-def _wording(evidence: Evidence, tag: int, after_wordplay: bool = False) -> str:
-    lexicon = evidence.lookup.lexicon
-    name, kind = lexicon.tag_name(tag), lexicon.tag_kinds[tag]
-    if name and (kind == Kind.SENSE or (kind == Kind.SYNONYM and after_wordplay)):
-        return name if name.startswith(("ways to", "slang", "words")) else f'words for "{name}"'
-    if kind == Kind.TOPIC:
-        return f"words to do with {name}" if after_wordplay else f"to do with {name}"
-    return f"kinds of {name}" if name and kind == Kind.CLASS else name
+def _stems(keys: Iterable[str]) -> set[str]:
+    return {form for key in keys for form in (key, *singulars(key))}
 
 
-def _from_lists(evidence: Evidence, cards: Indices) -> Iterator[Candidate]:
-    """Lists that hold all four cards, or hold some and have the others close to their centre."""
-    near = evidence.nearest
-    cosines = dict(zip(near.tags.tolist(), near.strengths[:, cards], strict=True))
-    for kind, link in _LISTS.items():
-        links = evidence.tagged[kind]
-        for row in np.flatnonzero(np.count_nonzero(links.strengths[:, cards], axis=1) >= 2):
-            tag, strengths = int(links.tags[row]), links.strengths[row, cards]
-            closeness = cosines.get(tag, np.full(len(cards), 0.1))
-            fits = np.where(strengths > 0, strengths, np.clip(0.15 + 1.6 * closeness, 0, 0.8))
-            support = np.prod(fits) ** 0.5 * links.sharpness[row] ** 0.5 * (0.7 + 0.9 * closeness.mean())
-            text = _wording(evidence, tag)
-            theme = Theme(text, Link.MEANING if text.startswith("ways to") else link)
-            yield Candidate(float(support), theme, tag if kind is Kind.SYNONYM else None)
+class Themes:
+    """The themes of one board. `fits` is the network's view of how well each card fits each candidate."""
 
+    def __init__(self, cards: Sequence[str], evidence: Evidence, found: Candidates, fits: Float32s) -> None:
+        self.cards, self.evidence, self.lexicon = cards, evidence, evidence.lookup.lexicon
+        self.candidates, self.log_fits = found, np.log(fits + 1e-9)
+        # Any tag may name a group, whether or not the network had it as a candidate.
+        others = [links.shared_by(4) for kind, links in evidence.tagged.items() if kind not in THEME_KINDS]
+        direct = Links.joined([evidence.themes, *(links.where(links.sharpness > _VAGUE) for links in others)])
+        played = [links.where(links.sharpness > _VAGUE).shared_by(4) for links in evidence.wordplay]
+        self.links = Links.joined([direct, *played])
+        self.wordplay = np.repeat(
+            np.arange(NO_WORDPLAY, len(played)), [len(x.tags) for x in (direct, *played)]
+        )
+        self.kinds = self.lexicon.tag_kinds[self.links.tags]
+        self.nearness = np.zeros_like(self.links.strengths)
+        self.nearness[: len(evidence.centres)] = evidence.centres @ evidence.lookup.vectors[:, MEANING].T
 
-def _candidates(evidence: Evidence, cards: Indices) -> Iterator[Candidate]:
-    yield from _from_lists(evidence, cards)
-    for kind, (link, trust) in _OTHER_TAGS.items():
-        for tag, support in _covering(evidence.tagged[kind], cards):
-            yield Candidate(
-                trust * support, Theme(_wording(evidence, tag), link), tag if kind is Kind.SENSE else None
-            )
-    for wordplay, links in zip(WORDPLAY, evidence.wordplay, strict=True):
-        for tag, support in _covering(links, cards):
-            if name := _wording(evidence, tag, after_wordplay=True):
-                yield Candidate(wordplay.trust * support, Theme(wordplay.wording.format(name), Link.WORDPLAY))
-    patterns = evidence.patterns
-    for pattern in patterns.tags[patterns.strengths[:, cards].all(axis=1)]:
-        if PATTERNS[pattern] in _PATTERN_THEMES:
-            yield Candidate(0.8, Theme(_PATTERN_THEMES[PATTERNS[pattern]], Link.WORDPLAY))
+    def theme(self, group: Indices) -> Theme:
+        """The best name that all four cards fit, and that gives none of them away."""
+        if pattern := self._pattern(group):
+            return pattern
+        best = next(self.names(group), None)
+        if best is None or best.signs @ _MERIT < _ENOUGH:
+            return Theme()
+        strengths, nearness = self.links.strengths[best.row], self.nearness[best.row]
+        # Without the tag, another card must lie as near to the theme as the group's own do.
+        fitting = (strengths >= _SURELY_TAGGED) | (nearness > max(2 * _NEAR, np.median(nearness[group])))
+        also_fit = [
+            self.cards[c] for c in np.flatnonzero(fitting).tolist() if c not in group and best.reasons[c]
+        ]
+        link, nudge = self._link_and_nudge(best, group)
+        return Theme(best.text, link, tuple(best.reasons[card] for card in group), tuple(also_fit), nudge)
 
+    def names(self, group: Indices) -> Iterator[Name]:
+        """The names that could be shown, best first."""
+        holders = np.count_nonzero(self.links.strengths[:, group], axis=1)
+        rows = np.flatnonzero((holders == 4) | ((holders >= 2) & self.nearness.any(axis=1)))
+        signs, own = self._signs(rows, group), _stems(self.evidence.lookup.keys[card] for card in group)
+        for place in np.argsort(-signs @ _MERIT, kind="stable")[:_TRIED]:
+            text = self._wording(row := int(rows[place]))
+            words = words_of(text.lower())
+            if words and own.isdisjoint(_stems([*words, "".join(words)])):
+                reasons = self._reasons(row, text)
+                if all(reasons[card] or self.nearness[row, card] >= _NEAR for card in group):
+                    yield Name(row, text, reasons, signs[place])
 
-def _other_synonyms(evidence: Evidence, cards: Indices, tag: int) -> list[str]:
-    """Wordings from the common single words of a set of synonyms, those nearest to the cards first."""
-    lookup, lexicon = evidence.lookup, evidence.lookup.lexicon
-    members = lexicon.members(tag)
-    members = members[lexicon.traits[members, TRAITS.index("frequency")] > _COMMON]
-    closeness = (lexicon.vectors(members) @ lookup.vectors[cards].T).mean(axis=1)
-    words = map(bytes.decode, lexicon.keys[members[np.argsort(-closeness)]].tolist())
-    return [f'words for "{word}"' for word in words if len(word) > 2 and word not in lookup.keys]
+    def _signs(self, rows: Indices, group: Indices) -> Floats:
+        found, strengths, nearness = (
+            self.candidates,
+            self.links.strengths[rows][:, group],
+            self.nearness[rows][:, group],
+        )
+        supports = self.log_fits[:, group].sum(axis=1)
+        # The network spreads its support over like themes, so a list or descriptor gets the best of them.
+        is_theme = (found.tags < self.lexicon.theme_count) & (found.wordplay == NO_WORDPLAY)
+        same = (found.tags == self.links.tags[rows, None]) & (found.wordplay == self.wordplay[rows, None])
+        same |= is_theme & nearness.any(axis=1, keepdims=True)
+        behind = np.where(same, supports - supports.max(), -_FAR_BEHIND).max(axis=1).clip(min=-_FAR_BEHIND)
+        return np.column_stack(
+            [
+                behind,
+                strengths.mean(axis=1),
+                strengths.min(axis=1),
+                self.links.sharpness[rows],
+                nearness.mean(axis=1),
+                nearness.min(axis=1),
+                self.wordplay[rows] != NO_WORDPLAY,
+                self.kinds[rows, None] == np.arange(len(Kind)),
+            ]
+        )
 
+    def _pattern(self, group: Indices) -> Theme | None:
+        patterns = self.evidence.patterns
+        for row in np.flatnonzero(patterns.strengths[:, group].all(axis=1)):
+            if named := _PATTERN_THEMES.get(PATTERNS[patterns.tags[row]]):
+                reasons = tuple(f"{self.cards[card]}: {named[0]}" for card in group)
+                others = [
+                    self.cards[c] for c in np.flatnonzero(patterns.strengths[row]).tolist() if c not in group
+                ]
+                return Theme(named[0], Link.WORDPLAY, reasons, tuple(others), named[1])
+        return None
 
-def name_theme(evidence: Evidence, cards: Indices) -> Theme:
-    """The best-supported theme that does not give away one of the group's own cards."""
+    def _wording(self, row: int) -> str:
+        """Empty for a tag that has no name."""
+        name, kind = self.lexicon.tag_name(self.links.tags[row]), Kind(int(self.kinds[row]))
+        wordplay = self.wordplay[row]
+        if not name:
+            return ""
+        if kind is Kind.SENSE or (kind is Kind.SYNONYM and wordplay != NO_WORDPLAY):
+            name = name if name.startswith(("ways to", "slang", "words")) else f'words for "{name}"'
+        elif kind is Kind.CLASS:
+            name = f"kinds of {name}"
+        elif wordplay != NO_WORDPLAY and kind in (Kind.TOPIC, Kind.DESCRIPTOR):
+            name = f'"{name}" words'
+        elif kind in (Kind.TOPIC, Kind.ASSOCIATE):
+            name = f'to do with "{name}"'
+        return name if wordplay == NO_WORDPLAY else WORDPLAY[wordplay].wording.format(name)
 
-    def stems(keys: Iterable[str]) -> set[str]:
-        return {form for key in keys for form in (key, *singulars(key))}
+    def _reasons(self, row: int, text: str) -> list[str | None]:
+        """Why each card of the board fits a candidate, or None where it is not seen to."""
+        tag, strengths, cards = int(self.links.tags[row]), self.links.strengths[row], self.cards
+        if self.wordplay[row] != NO_WORDPLAY:
+            made = self.lexicon.keys[self.links.entries[row]].tolist()
+            reasons = [f"{card} → {key.decode()}" for card, key in zip(cards, made, strict=True)]
+        elif self.kinds[row] == Kind.BLANK.value:
+            before, _, after = (part.strip() for part in text.lower().partition("___"))
+            reasons = [f"{before} + {card}" if before else f"{card} + {after}" for card in cards]
+            whole = self.evidence.lookup.known  # a blank that fits one word of a phrase does not fit the card
+            strengths = strengths * whole
+        elif tag < self.lexicon.theme_count:
+            return self._described(row, text)
+        else:
+            reasons = [f"{card}: {text}" for card in cards]
+        return [reason if strength else None for reason, strength in zip(reasons, strengths, strict=True)]
 
-    def hides_the_cards(text: str | None) -> bool:
-        words = words_of((text or "").lower())
-        return bool(words) and own.isdisjoint(stems([*words, "".join(words)]))
+    def _described(self, row: int, text: str) -> list[str | None]:
+        """Each card's own descriptor that is nearest to the theme, which shows the sense that is meant."""
+        themes, lookup = self.evidence.themes, self.evidence.lookup
+        likeness = self.evidence.centres @ self.evidence.centres[row]
+        near = np.flatnonzero(likeness >= _ALIKE)
+        near = near[np.argsort(-likeness[near])]
+        described = self.lexicon.tag_kinds[themes.tags[near]] == Kind.DESCRIPTOR.value
+        reasons: list[str | None] = []
+        for card, strength in enumerate(self.links.strengths[row].tolist()):
+            own = themes.strengths[near, card] >= _SURELY_TAGGED
+            if not (strength or own.any()):
+                reasons.append(None)
+                continue
+            rows = near[own & described & (likeness[near] >= _RELEVANT)].tolist()
+            # A card that lacks the tag is only ever said to be what its own tags say.
+            names = [self.lexicon.tag_name(tag) for tag in themes.tags[rows[:2]]]
+            names.append(text if strength else self.lexicon.tag_name(themes.tags[near[own][0]]))
+            name = next((name for name in names if "".join(words_of(name)) != lookup.keys[card]), names[-1])
+            reasons.append(f"{self.cards[card]}: {name}")
+        return reasons
 
-    own = stems(evidence.lookup.keys[card] for card in cards)
-    supported = sorted(
-        (c for c in _candidates(evidence, cards) if c.support >= _ENOUGH), key=lambda c: -c.support
-    )
-    for support, theme, synonyms in supported:
-        if support < supported[0].support - _TOO_FAR_BEHIND:
-            break
-        if hides_the_cards(theme.text):
-            return theme
-        if synonyms is not None:
-            for text in filter(hides_the_cards, _other_synonyms(evidence, cards, synonyms)):
-                return Theme(text, theme.link)
-    return Theme(None, supported[0].theme.link if supported else None)
+    def _link_and_nudge(self, best: Name, group: Indices) -> tuple[Link, str | None]:
+        if (wordplay := self.wordplay[best.row]) != NO_WORDPLAY:
+            return Link.WORDPLAY, WORDPLAY[wordplay].nudge
+        if self.kinds[best.row] == Kind.BLANK.value:
+            return Link.BLANK, blank_nudge(best.text)
+
+        lookup, links = self.evidence.lookup, self.evidence.tagged
+        subject = subject_nudge(lookup, group, int(self.links.tags[best.row]), best.text)
+
+        def shared(*kinds: Kind) -> float:
+            return max(float(links[kind].strengths[:, group].sum(axis=1).max(initial=0)) for kind in kinds)
+
+        kind = Kind(int(self.kinds[best.row]))
+        if kind in (Kind.SYNONYM, Kind.SENSE) or (
+            kind in (Kind.DESCRIPTOR, Kind.TOPIC) and shared(Kind.SYNONYM) > shared(Kind.THING, Kind.NAME)
+        ):
+            return Link.MEANING, meaning_nudge(lookup, group, subject)
+        return (
+            Link.CATEGORY,
+            subject or f"Look for four {'names' if kind is Kind.NAME else 'things'} of one kind.",
+        )
