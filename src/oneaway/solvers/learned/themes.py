@@ -15,14 +15,14 @@ from oneaway.lexicon.wordplay import WORDPLAY
 from oneaway.search.groups import Floats, Indices
 from oneaway.solvers.learned.candidates import NO_WORDPLAY, Candidates
 from oneaway.solvers.learned.evidence import PATTERNS, Evidence, Links
-from oneaway.solvers.learned.nudges import blank_nudge, meaning_nudge, subject_nudge
+from oneaway.solvers.learned.nudges import blank_nudge, meaning_nudge
 from oneaway.solvers.solution import Link, Theme
 
 # A name's merit is linear in `Themes._signs`, which end with one for each `Kind`. The weights come from
 # benchmarks/solver_theme_merit.py, a fit to how close each name is to the real title on training puzzles.
-# That measure flatters one-word topics and chance compounds, so those two kinds are set lower.
+# That measure flatters one-word topics and chance compounds, so those are set lower, and lists higher.
 _MERIT = np.array(
-    [0.03, 0.56, 0.02, 0.24, 0, 0.21, 0.03, -0.2, -0.1, -0.09, -0.06, -0.05, -0.1, -0.06, -0.22, -0.04, 0]
+    [0.03, 0.56, 0.02, 0.24, 0, 0.21, 0.03, -0.2, -0.05, -0.05, -0.06, -0.05, -0.1, -0.06, -0.22, -0.04, 0]
 )
 _ENOUGH = 0.33
 _FAR_BEHIND = 8  # in the log of the network's support
@@ -194,7 +194,6 @@ class Themes:
             return Link.BLANK, blank_nudge(best.text)
 
         lookup, links = self.evidence.lookup, self.evidence.tagged
-        subject = subject_nudge(lookup, group, int(self.links.tags[best.row]), best.text)
 
         def shared(*kinds: Kind) -> float:
             return max(float(links[kind].strengths[:, group].sum(axis=1).max(initial=0)) for kind in kinds)
@@ -203,8 +202,5 @@ class Themes:
         if kind in (Kind.SYNONYM, Kind.SENSE) or (
             kind in (Kind.DESCRIPTOR, Kind.TOPIC) and shared(Kind.SYNONYM) > shared(Kind.THING, Kind.NAME)
         ):
-            return Link.MEANING, meaning_nudge(lookup, group, subject)
-        return (
-            Link.CATEGORY,
-            subject or f"Look for four {'names' if kind is Kind.NAME else 'things'} of one kind.",
-        )
+            return Link.MEANING, meaning_nudge(lookup, group)
+        return Link.CATEGORY, None
