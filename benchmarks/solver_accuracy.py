@@ -1,9 +1,10 @@
 """Accuracy, calibration and the lexicon's coverage on each game, from weights that never saw the puzzle.
 
 Every FOLDS-th puzzle of each file is held out, and the solver is trained on the rest. With --all-folds, each
-puzzle is held out in turn.
+puzzle is held out in turn. Files after --check are scored with the shipped weights.
 
 Usage: python benchmarks/solver_accuracy.py PUZZLES.json... [--solver deep] [--lexicon FOLDER] [--all-folds]
+       [--check PUZZLES.json] [--keep WEIGHTS.npz]
 """
 
 import argparse
@@ -54,7 +55,13 @@ def main():
     parser.add_argument("--lexicon")
     parser.add_argument("--networks", type=int, default=Recipe().networks)
     parser.add_argument("--all-folds", action="store_true")
+    parser.add_argument("--check", type=Path)
+    parser.add_argument("--keep", type=Path, help="where to keep the last fold's weights")
     given = parser.parse_args()
+
+    if given.check:
+        shipped = make_solver(solver_options(given.solver))
+        report(given.check.stem, [outcome(shipped, puzzle) for puzzle in read_puzzles(given.check).puzzles])
 
     named = [(path.stem, puzzle) for path in given.files for puzzle in read_puzzles(path).puzzles]
     training = TrainingSet(
@@ -64,7 +71,7 @@ def main():
     for fold in range(FOLDS if given.all_folds else 1):
         numbers = range(fold, len(named), FOLDS)
         with TemporaryDirectory() as folder:
-            with (path := Path(folder, "weights.npz")).open("wb") as file:
+            with (path := given.keep or Path(folder, "weights.npz")).open("wb") as file:
                 training.train(Recipe(given.networks), leave_out=numbers).save(file)
             solver = make_solver(solver_options(given.solver, weights=path, lexicon=given.lexicon))
         for name, puzzle in (named[number] for number in numbers):

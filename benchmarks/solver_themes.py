@@ -45,7 +45,9 @@ def main():
             tally[side, "reasons"] += sum(map(bool, group.reasons))
             tally[side, "untrue reasons"] += int(row["untrue_reasons"])
         else:
-            print("unlabelled", date, real.title if real else "(wrong)", group.theme, *group.reasons, sep=" | ")
+            print(
+                "unlabelled", date, real.title if real else "(wrong)", group.theme, *group.reasons, sep=" | "
+            )
     print(*(f"{side} groups, {label}: {count}" for (side, label), count in sorted(tally.items())), sep="\n")
 
 

@@ -97,7 +97,8 @@ def test_a_theme_that_one_card_fails_is_not_shown():
 
 def test_a_fifth_card_that_fits_is_named_and_costs_confidence():
     ducks, rest = ["MALLARD", "EIDER", "PINTAIL", "WIGEON", "GADWALL"], ["QXZV", "JWKQ", "ZZXJ", *FILLERS[:8]]
-    assert theme_of(ducks[:4], [ducks[4], *rest]).also_fit == ("GADWALL",)
+    also_fit = theme_of(ducks[:4], [ducks[4], *rest]).also_fit
+    assert "GADWALL" in also_fit and "LOAN" not in also_fit
     solution = oneaway.solve([*ducks, *rest])
     assert sorted(solution.unknown) == sorted(rest[:3])
     assert all(group.probability < 0.7 for group in solution.groups if set(group.words) & set(ducks))

@@ -199,8 +199,12 @@ class Themes:
             return max(float(links[kind].strengths[:, group].sum(axis=1).max(initial=0)) for kind in kinds)
 
         kind = Kind(int(self.kinds[best.row]))
-        if kind in (Kind.SYNONYM, Kind.SENSE) or (
-            kind in (Kind.DESCRIPTOR, Kind.TOPIC) and shared(Kind.SYNONYM) > shared(Kind.THING, Kind.NAME)
+        if (
+            kind in (Kind.SYNONYM, Kind.SENSE)
+            or best.text.startswith("ways to")
+            or (
+                kind in (Kind.DESCRIPTOR, Kind.TOPIC) and shared(Kind.SYNONYM) > shared(Kind.THING, Kind.NAME)
+            )
         ):
             return Link.MEANING, meaning_nudge(lookup, group)
         return Link.CATEGORY, None
