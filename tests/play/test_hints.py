@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import oneaway
 from oneaway.errors import InputError, UnavailableError
 from oneaway.play.hints import Wish, hint_for
 from oneaway.play.session import Session
@@ -68,16 +69,19 @@ def test_a_known_answer_gives_true_hints_whatever_the_solver_thinks(scoring, ses
 
 
 @pytest.mark.parametrize(
-    ("found", "nudge"),
-    [
-        (Theme("colours", Link.CATEGORY, nudge="Think about paint."), "Think about paint."),
-        (Theme("colours", nudge="Think about hues."), "Its title is one word, and starts with H."),
-        (Theme("colours", nudge="Think about the navy."), "Its title is one word, and starts with H."),
-        (Theme("rhymes", Link.WORDPLAY, nudge="Say them."), "Its title is one word, and starts with H."),
-    ],
+    "found", [Theme("rhymes", Link.WORDPLAY, nudge="Say it."), Theme("red", Link.MEANING)]
 )
-def test_a_plain_title_takes_the_solvers_nudge_if_it_fits_and_spoils_nothing(scoring, session, found, nudge):
-    assert hint_at(scoring({}, found).belief(session(TREES, known=True)), 1).steps == [nudge]
+def test_a_link_that_the_title_rules_out_is_not_passed_on(scoring, session, found):
+    hint = hint_at(scoring({}, found).belief(session(TREES, known=True)), 1)
+    assert (hint.link, hint.steps) == (None, ["Its title is one word, and starts with H."])
+
+
+def test_a_plain_group_gets_its_subject_unless_that_is_the_title(puzzle):
+    assert oneaway.hint(puzzle).steps == ["Think about the natural world."]
+    groups = {"Sports": ["golf", "tennis", "rugby", "hockey"]} | {
+        g.title: g.cards for g in puzzle.categories[1:]
+    }
+    assert "sport" not in oneaway.hint(groups, card="golf").steps[0]
 
 
 def test_a_title_that_names_its_trick_gives_the_nudge_and_the_reasons(scoring, session):

@@ -1,5 +1,6 @@
 """A solver that remembers, so that a slow one reads each board once however many clues follow."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from oneaway.errors import InputError
@@ -14,6 +15,7 @@ from oneaway.puzzle.game import Game
 from oneaway.puzzle.puzzle import Category, Puzzle
 from oneaway.solvers.autoplay import autoplay
 from oneaway.solvers.base import MAX_ALTERNATIVES, Reading, ScoredReading, Solver
+from oneaway.solvers.instant import InstantSolver
 from oneaway.solvers.solution import Solution
 
 KEPT_READINGS = 64
@@ -51,10 +53,14 @@ class Adviser:
 
     def belief(self, session: Session, blind: bool = False) -> Belief:
         """The answer where it is known, unless `blind`; otherwise what the solver makes of the clues."""
-        if not session.answer or blind:
-            return self._believe(session)
-        known = {group.cards: group for group in self.true_groups(session)}
-        return Belief.certain(Basis.ANSWER, session, [known[group.cards] for group in session.missing])
+        if session.answer and not blind:
+            known = {group.cards: group for group in self.true_groups(session)}
+            belief = Belief.certain(Basis.ANSWER, session, [known[group.cards] for group in session.missing])
+        else:
+            belief = self._believe(session)
+        return (
+            replace(belief, lexicon=self.solver.lexicon) if isinstance(self.solver, InstantSolver) else belief
+        )
 
     def true_groups(self, session: Session) -> list[ExplainedGroup]:
         """The answer's groups or, where it is not known, the solved ones."""

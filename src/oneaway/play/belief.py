@@ -6,6 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from oneaway.lexicon.store import Lexicon
 from oneaway.play.explanation import ExplainedGroup
 from oneaway.play.session import Session
 from oneaway.play.wording import percent
@@ -27,6 +28,7 @@ class Belief:
     weights: Floats
     # The unsolved groups, surest or easiest first.
     groups: tuple[ExplainedGroup, ...]
+    lexicon: Lexicon | None = None  # the solver's, if it has one
 
     @classmethod
     def certain(cls, basis: Basis, session: Session, groups: Sequence[ExplainedGroup]) -> "Belief":

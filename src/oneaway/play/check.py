@@ -16,8 +16,8 @@ from oneaway.solvers.base import ScoredReading
 
 # How far below the intended answer another may score, and the least that each of its new groups must score.
 # Chosen by `benchmarks/play_check.py --tune`.
-_MOST_BEHIND = 4.0
-_LEAST_SCORE = 0.0
+_MOST_BEHIND = 2.0
+_LEAST_SCORE = 4.0
 _SEARCHED, _SHOWN = 20, 3
 CAVEAT = "This check cannot prove that your answer is the only one, so have a friend play the puzzle too."
 

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from oneaway.play.titles import filled_blanks, gives_away, is_literal, link_of_title, nudge_of_title
+from oneaway.play.titles import filled_blanks, has_plural, is_literal, link_of_title, nudge_of_title
 from oneaway.play.wording import Section, listed
 from oneaway.puzzle.board import Cards, printable
 from oneaway.puzzle.puzzle import COLOURS, Category
 from oneaway.solvers.base import Reading, ScoredReading
 from oneaway.solvers.solution import Group, Link, Theme
+
+TRICKS = (Link.WORDPLAY, Link.BLANK)
 
 
 @dataclass(frozen=True)
@@ -80,14 +82,14 @@ def _under_title(group: Category, found: Theme) -> Theme:
     if not (title := printable(group.title)):
         return found
     link, nudge = link_of_title(title), nudge_of_title(title)
-    found_trick = found.link in (Link.WORDPLAY, Link.BLANK)
-    if link in (Link.WORDPLAY, Link.BLANK):
+    if link in TRICKS:
         agrees = found.link is link
     else:
-        agrees = found_trick if nudge else not (found_trick and is_literal(title))
+        agrees = found.link in TRICKS if nudge else not (found.link in TRICKS and is_literal(title))
     if not agrees:
         found = Theme()
-    if not nudge and found.nudge and not gives_away(found.nudge, title):
-        nudge = found.nudge
+    # A title heads synonyms in the singular, as BEWILDER does, and a class in the plural.
+    if not link and found.link is not (Link.MEANING if has_plural(title) else Link.CATEGORY):
+        link = found.link
     reasons = filled_blanks(title, group.cards) or found.reasons
-    return replace(found, text=title, link=link or found.link, nudge=nudge, reasons=reasons)
+    return replace(found, text=title, link=link, nudge=nudge or found.nudge, reasons=reasons)

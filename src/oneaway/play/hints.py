@@ -8,8 +8,10 @@ from itertools import combinations
 
 from oneaway.errors import InputError, UnavailableError
 from oneaway.play.belief import Basis, Belief
-from oneaway.play.explanation import ExplainedGroup
+from oneaway.play.explanation import TRICKS, ExplainedGroup
 from oneaway.play.session import Session
+from oneaway.play.subjects import subject_of
+from oneaway.play.titles import gives_away, nudge_of_title
 from oneaway.play.wording import listed, percent
 from oneaway.puzzle.board import FULL_BOARD, MAX_CARD_LENGTH, card_key, printable
 from oneaway.puzzle.puzzle import COLOURS
@@ -122,7 +124,7 @@ def give_hint(
     cards = list(dict.fromkeys([*shown, *_order_of_reveal(belief, group)]))
     theme = group.theme.text if level == LAST_LEVEL else _without_cards(group.theme.text, cards)
     steps = [
-        _nudge(group, known),
+        _nudge(belief, group),
         theme and f"The theme {'is' if known else 'may be'}: {theme}",
         f"Two cards belong together: {listed(cards[:2])}{belief.how_likely(belief.chance(cards[:2]))}",
         f"So do three: {listed(cards[:3])}{belief.how_likely(belief.chance(cards[:3]))}",
@@ -143,14 +145,25 @@ def give_hint(
     )
 
 
-def _nudge(group: ExplainedGroup, known: bool) -> str | None:
-    theme = group.theme
-    if theme.nudge and _without_cards(theme.nudge, group.cards) == theme.nudge:
-        return theme.nudge
+def _nudge(belief: Belief, group: ExplainedGroup) -> str | None:
+    """The trick if there is one, or else the subject, or else whatever is known of the link or the title."""
+    theme, known = group.theme, belief.basis is Basis.ANSWER
     kind = _LINKS[theme.link] if theme.link else None
-    words = re.findall(r"[^\W_][\w'’-]*", theme.text or "")
-    if not known or not words or theme.link in (Link.BLANK, Link.WORDPLAY):
-        return kind
+
+    def safe(sentence: str | None) -> str | None:
+        spoils = sentence and (
+            gives_away(sentence, theme.text or "") or _without_cards(sentence, group.cards) != sentence
+        )
+        return None if spoils else sentence
+
+    if theme.link in TRICKS or nudge_of_title(theme.text or ""):
+        return safe(theme.nudge) or kind
+    subject = belief.lexicon and subject_of(belief.lexicon, group.cards, theme.text)
+    if subject and safe(subject):
+        return f"{kind if theme.link is Link.MEANING else ''} Think about {subject}.".strip()
+    words = re.findall(r"[^\W_][\w'’-]*", theme.text or "") if known else []
+    if not words:
+        return safe(theme.nudge) or kind
     length = "is one word" if len(words) == 1 else f"has {len(words)} words"
     return f"{kind or ''} Its title {length}, and starts with {words[0][0].upper()}.".strip()
 

@@ -61,6 +61,10 @@ def is_literal(title: str) -> bool:
     return bool(re.search("[a-z]{3}", title, re.I)) and not playful
 
 
+def has_plural(title: str) -> bool:
+    return bool(re.search(r"\b[a-z]{2,}[^\Wsui]s\b", title, re.I))
+
+
 def nudge_of_title(title: str) -> str | None:
     """A first hint for a title that names its trick."""
     return next((nudge for pattern, nudge in _NUDGES.items() if re.search(pattern, title, re.I)), None)

@@ -102,7 +102,12 @@ def site_files() -> Files:
 
 
 def _own_code() -> Files:
-    paths = [*_SOURCE.rglob("*.py"), *_SOURCE.glob("puzzle/*.json"), shipped_weights("instant")]
+    paths = [
+        *_SOURCE.rglob("*.py"),
+        *_SOURCE.glob("puzzle/*.json"),
+        *_SOURCE.glob("play/*.txt"),
+        shipped_weights("instant"),
+    ]
     return {
         path.relative_to(_SOURCE.parent).as_posix(): path.read_bytes()
         for path in sorted(paths)
