@@ -37,7 +37,7 @@ def red_herrings(adviser: Adviser, session: Session, blind: bool = False) -> Red
 
 
 def tempting_group(adviser: Adviser, session: Session, belief: Belief) -> list[str] | None:
-    """Four cards in play that have a theme and score as well as a real group, yet are in no likely answer.
+    """Four cards in play that all fit a theme and score as well as a real group, yet are in no likely answer.
 
     Three cards of a real group with a fourth do not count: to name them would nearly solve it.
     """
@@ -55,6 +55,10 @@ def tempting_group(adviser: Adviser, session: Session, belief: Belief) -> list[s
     tried = [set(clue.cards) for clue in session.clues]
     for number in sorted(np.flatnonzero(allowed).tolist(), key=lambda n: -reading.scores[n])[:_CANDIDATES]:
         cards = reading.words(number)
-        if set(cards) not in tried and belief.chance(cards) < _UNLIKELY and reading.theme(number).text:
+        if (
+            set(cards) not in tried
+            and belief.chance(cards) < _UNLIKELY
+            and all(reading.theme(number).reasons)
+        ):
             return cards
     return None
