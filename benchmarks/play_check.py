@@ -42,7 +42,7 @@ def share(flags):
 
 def tune(adviser, real, swaps):
     found = [[rivals(adviser.reading(one.board()), one) for one in some] for some in (swaps, real)]
-    for behind, weakest in product(range(2, 11, 2), range(-4, 13, 2)):
+    for behind, weakest in product(range(2, 5), range(5, 10)):
         flags = [[any(r.works(behind, weakest) for r in one) for one in some] for some in found]
         print(f"behind {behind}, weakest {weakest}: planted {share(flags[0])}, real {share(flags[1])}")
 

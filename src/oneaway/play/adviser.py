@@ -14,7 +14,7 @@ from oneaway.puzzle.clues import Clue, Reply
 from oneaway.puzzle.game import Game
 from oneaway.puzzle.puzzle import Category, Puzzle
 from oneaway.solvers.autoplay import autoplay
-from oneaway.solvers.base import MAX_ALTERNATIVES, Reading, ScoredReading, Solver
+from oneaway.solvers.base import Reading, ScoredReading, Solver, check_alternatives
 from oneaway.solvers.instant import InstantSolver
 from oneaway.solvers.solution import Solution
 
@@ -38,8 +38,7 @@ class Adviser:
         return self.reading(board).solve(clues, alternatives)
 
     def solution(self, board: Board, clues: tuple[Clue, ...], alternatives: int = 0) -> Solution:
-        if not 0 <= alternatives <= MAX_ALTERNATIVES:
-            raise InputError(f"Ask for from 0 to {MAX_ALTERNATIVES} alternatives, not {alternatives}.")
+        check_alternatives(alternatives)
         return self._solve(board, clues, alternatives)
 
     def next_guess(self, session: Session) -> list[str]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
+import numpy as np
+
 from oneaway.errors import InputError
 from oneaway.play.adviser import Adviser
 from oneaway.play.difficulty import Difficulty, difficulty
@@ -14,10 +16,10 @@ from oneaway.puzzle.game import Game
 from oneaway.puzzle.puzzle import Category, Puzzle
 from oneaway.solvers.base import ScoredReading
 
-# How far below the intended answer another may score, and the least that each of its new groups must score.
+# How far below the intended answer another may score, and how far above the median its new groups must.
 # Chosen by `benchmarks/play_check.py --tune`.
-_MOST_BEHIND = 2.0
-_LEAST_SCORE = 4.0
+_MOST_BEHIND = 3.0
+_LEAST_SCORE = 7.0
 _SEARCHED, _SHOWN = 20, 3
 CAVEAT = "This check cannot prove that your answer is the only one, so have a friend play the puzzle too."
 
@@ -92,7 +94,7 @@ def rivals(reading: ScoredReading, puzzle: Puzzle) -> list[Rival]:
     intended = {reading.number(group.cards) for group in puzzle.categories}
     partitions = {frozenset(row) for row in reading.search().top(_SEARCHED)[0].tolist()}
     partitions.update(_swaps(reading, intended))
-    scores = reading.scores
+    scores = reading.scores - np.median(reading.scores)  # training leaves their zero arbitrary
     found = [
         Rival(
             new, float(scores[list(intended - partition)].sum() - scores[new].sum()), float(scores[new].min())

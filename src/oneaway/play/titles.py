@@ -15,7 +15,7 @@ _WORDPLAY = (
 _MAYBE_WORDPLAY = (
     r"\b(letters?|words?|start(s|ing)?|end(s|ings?)?|begin\w*|plus|minus|sounds?|backwards?|hidden|names?"
     r"|abbreviat\w*|titles?|first|second|last|before|after|when|without|spell\w*|rhym\w*|pronounc\w*|silent"
-    r"|\w*(nyms?|fix(es)?|vowels?|grams?)|contain\w*|initials|syllables?|revers\w*|missing|scrambled)\b|[“\"]"
+    r"|\w*(nyms?|fix(es)?|vowels?)|(ana|pan|iso|ambi|lipo)grams?|contain\w*|initials|syllables?|revers\w*|missing|scrambled)\b|[“\"]"
 )
 _PATTERNS = (
     (Link.WORDPLAY, _WORDPLAY),
