@@ -41,14 +41,10 @@ def permutation_test(evidence: Evidence) -> Outcome:
         times = _bin_sizes(
             scores.values.shape[1] if scores.cluster_starts is None else len(scores.cluster_starts)
         )
-        weights, largest, steps = over_differences(
-            lambda own, _: _binned(own, times), scores, first[tail], second[tail]
+        (approximate,) = over_differences(
+            lambda own, _: [_tail_p_values(own, times)], scores, first[tail], second[tail]
         )
-        # Sums on a lattice lie two steps apart, so this is the continuity correction.
-        threshold = np.abs(totals[tail]) / largest - steps
-        found.p_values[tail] = np.maximum(
-            _saddlepoint(weights, times, threshold, steps), 2.0 ** (1 - sizes[tail])
-        )
+        found.p_values[tail] = np.maximum(approximate, 2.0 ** (1 - sizes[tail]))
         found.methods[tail] = SADDLEPOINT
     return found
 
@@ -172,8 +168,9 @@ def _bin_sizes(width: int) -> Ints:
     return np.ones(width, int) if width <= _UNBINNED else np.diff(starts, append=width)
 
 
-def _binned(differences: Floats, times: Ints) -> tuple[Floats, Floats, Floats]:
-    """Each bin's root mean square over the largest magnitude, that largest, and the lattice's step."""
+def _tail_p_values(differences: Floats, times: Ints) -> Floats:
+    """By the saddlepoint, with each bin's root mean square over the largest magnitude as its weight."""
+    observed = np.abs(differences.sum(axis=1))
     weights = np.abs(differences, out=differences)
     largest = weights.max(axis=1)
     weights /= largest[:, None]
@@ -182,7 +179,8 @@ def _binned(differences: Floats, times: Ints) -> tuple[Floats, Floats, Floats]:
         squares = np.square(weights.astype(np.float32))
         squares.sort()
         weights = np.sqrt(np.add.reduceat(squares, np.cumsum(times) - times, axis=1) / times)
-    return weights, largest, steps
+    # Sums on a lattice lie two steps apart, so this is the continuity correction.
+    return _saddlepoint(weights, times, observed / largest - steps, steps)
 
 
 def _lattice_steps(weights: Floats) -> Floats:
