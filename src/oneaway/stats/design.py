@@ -367,6 +367,13 @@ def _standard_errors(rows: Rows, spreads: Floats, n: Floats, sample: Sample, cho
         raise StatsError(
             "Only some means and errors have a % sign, so their units are unclear; mark all or none."
         )
+    if not choices.spread and (
+        "range" in kinds or (kinds == {""} and (spreads > np.abs(rows["score"]))[given].all())
+    ):
+        raise StatsError(
+            "The figures beside the scores look like ranges or other scores, which do not say how sure a mean"
+            f" is; give standard errors or deviations, or if these are, say which with {option('spread')}."
+        )
     if not choices.spread and (len(kinds) > 1 or (kinds == {""} and (n < SMALL_SAMPLE).any())):
         raise StatsError(
             "The table does not say what its ± is, and with so few scores that decides the result; add"

@@ -259,3 +259,10 @@ def test_inspect_tasks_on_one_data_set_are_rivals(tmp_path):
         header["eval"] |= {"task": task, "dataset": {"name": "sums"}}
         (tmp_path / f"{task}.json").write_text(json.dumps({**header, "samples": samples}))
     assert means(compare(tmp_path)) == {"gpt (cot)": (0.75, 4), "gpt (plain)": (0.25, 4)}
+
+
+def test_an_infinite_sample_is_named(tmp_path):
+    write_samples(tmp_path, "sound", [0.1, 0.2, 0.3])
+    write_samples(tmp_path, "broken", [0.2, math.inf, 0.4])
+    with pytest.raises(StatsError, match="broken has an infinite score"):
+        compare(tmp_path)

@@ -30,6 +30,8 @@ _CELL = re.compile(
 _DECORATION = re.compile(
     r"</?[a-z]+>|\[\d+\]|\^\w|\\(?=%)|[*_$€£`†‡§¶★⋆∗•◦°~≈¹²³⁰-⁹ᵃ-ᶻ]|(?<=\d)['’ ](?=\d{3}\b)"
 )
+_PRINTED = re.compile(r"^(?:tensor|array|np\.float\d\d)\(([^,()]+)(?:, ?[a-z_]+=[^()]*)?\)$")
+_BREAKDOWN = re.compile(r"(?<=[\d%]) ?\([\d.,]+ ?/ ?[\d.,]+\)")  # right/all or precision/recall: no interval
 _MARKUP = re.compile(r"\[[\d;]+m|</?[a-z]>|&nbsp;|^\*\*|(?<=\w)\*\*$")
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
@@ -46,7 +48,8 @@ class Figures(NamedTuple):
 def _pieces(cell: str) -> tuple[str | None, ...] | None:
     """The figure, its spread and its bounds, as text; None for a word."""
     text = re.sub(r"\+/?-|\\pm", "±", _BLANKS.sub(" ", cell).lower().replace("−", "-"))
-    text = unicodedata.normalize("NFKC", _DECORATION.sub("", text)).strip()
+    text = _DECORATION.sub("", _PRINTED.sub(r"\1", text))
+    text = _BREAKDOWN.sub("", unicodedata.normalize("NFKC", text)).strip()
     if _GAPS.fullmatch(text.partition("±")[0].strip()):
         return None, None, None, None
     text = re.sub(r" ?± ?(nan|n/a)$", "", re.sub(r"^–(?=\d)", "-", _TRUTHS.get(text, text)))

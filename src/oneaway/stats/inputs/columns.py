@@ -19,6 +19,7 @@ KEYS = ("item", "sample", "task", "run", "repeat", "fold", "step", "line")  # ro
 MANY_COLUMNS = 1_000  # more than this are items, and need no closer look
 _COUNTING = ("item", "sample", "task", "run", "repeat", "fold", "count", "index")
 _SAMPLED = 300
+_QUANTILE = re.compile(r"(25|50|75)%|[pq](25|50|75|90|95|99)")
 
 
 class Columns:
@@ -120,6 +121,8 @@ class Columns:
                 by_values = headings.role_of_values(self.cells[name].dropna().astype(str).unique()[:_SAMPLED])
                 role = by_values if by_values and (by_values, role) != ("metric", "task") else role
             return "" if role == "count" or name == "y" else role
+        if _QUANTILE.fullmatch(name) and {"mean", "std"} <= set(self.cells.columns):  # pandas' describe()
+            return "about"
         if role == "condition" and words(name)[0] == "split" and self.is_whole(name):
             return "fold"
         is_first = name == self.cells.columns[0] and role in ("item", "task", "index")

@@ -12,9 +12,13 @@ from oneaway.stats.table import Table, codes_of
 _HIGHER = WORDS["higher"] - {"score", "value", "result", "weighted", "top1", "top5"}  # these go either way
 _SAYS_LOWER = re.compile(r"↓|(lower|smaller)( is|,? the)? better|bits.per.(byte|char)|negative.log")
 _SAYS_HIGHER = re.compile(r"↑|(higher|larger)( is|,? the)? better|/s\b|per.sec")
+_NAMES_LOWER = re.compile(
+    r"false.(pos|neg|alarm)|(acc\w*|performance).(drop|degradation)|^1 ?[-−] ?[a-z]{2}|time.to"
+)
 _LOWER_IN_PROSE = re.compile(
     r"error.rates?|(test|classification).errors?|run(ning)?.?times?|latency|\W(errors?|loss)\W*$"
 )
+_WIKITEXT = r"wiki-?text[- ]?\d*|wiki-?2|wt-?2"  # beside it, C4 and PTB are perplexities too
 _STANDARD_ERROR = re.compile(r"(standard|std\.?) err\w*")
 _EITHER = f"add {option('lower_is_better', True)} or {option('lower_is_better', False)}"
 
@@ -22,7 +26,7 @@ _EITHER = f"add {option('lower_is_better', True)} or {option('lower_is_better', 
 def lower_is_better(name: str, /) -> bool | None:
     """What a metric's name says, if anything. Its last telling word decides, as in `reward_loss`."""
     text = name.lower()
-    if _SAYS_LOWER.search(text):
+    if _SAYS_LOWER.search(text) or (_NAMES_LOWER.search(text) and "↑" not in text):
         return True
     if _SAYS_HIGHER.search(text) or {"neg", "reduction", "throughput"} & set(words(name)):
         return False
@@ -33,7 +37,7 @@ def lower_is_better(name: str, /) -> bool | None:
             if word in _HIGHER or (word in WORDS["lower"] and not _STANDARD_ERROR.search(text))
         ]:
             return telling[-1] not in _HIGHER
-    return True if WORDS["cost"] & set(words(name)) else None
+    return True if (WORDS["cost"] | WORDS["also_lower"]) & set(words(name)) else None
 
 
 def _said_in_passing(text: str) -> set[bool]:
@@ -51,10 +55,21 @@ def _of_task(name: str, /) -> bool | None:
     return lower_is_better(name) if len(said) > 1 else said.pop() if said else None
 
 
+def _is_perplexity_set(name: str, /) -> bool | None:
+    return True if re.fullmatch(rf"(?i){_WIKITEXT}|c4|ptb", name) else None
+
+
 def directions(table: Table, scores: list[str], around: list[str], is_given: bool) -> Mask:
     """Each score's, from its metric's name, or else its task's, or else the text `around` the table."""
     said = np.full(len(table.rows), np.nan)
-    sources = [(table.labels[name], _of_task) for name in table.with_role("section", "task")]
+    usual = set().union(*map(_said_in_passing, around))
+    sources = [
+        (table.labels[name], _is_perplexity_set)
+        for name in table.with_role("task")
+        if len(usual) != 1
+        and any(re.fullmatch(f"(?i){_WIKITEXT}", own) for own in table.labels[name].cat.categories)
+    ]
+    sources += [(table.labels[name], _of_task) for name in table.with_role("section", "task")]
     for labels, reading in (*sources, (table.rows["metric"], lower_is_better)):
         own = np.array([*map(reading, labels.cat.categories), None], dtype=float)[codes_of(labels)]
         said = np.where(np.isnan(own), said, own)
@@ -65,7 +80,6 @@ def directions(table: Table, scores: list[str], around: list[str], is_given: boo
         if all(re.search(r"(?i:\w \w*loss)$|[a-z]Loss$", name) and "↓" not in name for name in scores):
             raise StatsError(f"The columns may be losses, or models trained with them; {_EITHER}.")
         return np.not_equal(said, 0)  # type: ignore[no-any-return]
-    usual = set().union(*map(_said_in_passing, around))
     others = [*table.with_role("result"), *(own.name or "" for own in table.left_out if own.noun == "column")]
     if (said == 1).any() or (len(usual) > 1 and any(map(lower_is_better, others))):
         usual = set()  # the text was about those

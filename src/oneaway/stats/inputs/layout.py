@@ -154,7 +154,9 @@ def _add_spreads(
     if not np.isnan(widths).all():
         in_caption = spread_kind(sheet.caption)
         kinds = np.repeat([own.kind or in_caption for own in spreads], height)
-        kinds = np.where(found.is_interval & ~np.char.startswith(kinds, "ci"), "ci95", kinds)
+        kinds = np.where(
+            found.is_interval & ~np.char.startswith(kinds, "ci") & (kinds != "range"), "ci95", kinds
+        )
         # `79.3% ± 1.2` and `79.3 ± 1.2%` are in per cent throughout; `79.3% ± 0.012` may not be.
         is_fraction = np.where(in_percent, np.abs(found.values) <= 1, np.nanmax(widths) < 0.1)
         rows["spread"], rows["kind"] = (

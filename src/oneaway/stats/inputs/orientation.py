@@ -176,11 +176,12 @@ def odd_column(columns: Columns, scores: list[str], are_models: bool) -> str | N
         odd = [name for name in odd if are_models or not headings.names_a_score(name)]
         if (
             odd
-            and 2 * len(odd) <= len(others)
+            and len(others) >= (2 if are_models and most > 1 else 2 * len(odd))
             and odd[0] not in columns.asked
             and max(largest[name] for name in others) <= most
         ):
             typical = [columns.typical(name) for name in others]
-            if not are_models or not min(typical) / 5 <= columns.typical(odd[0]) <= max(typical) * 1.5:
-                return odd[0]
+            low, high = np.median(typical) / 5, max(typical) * 1.5
+            if unlike := [name for name in odd if not (are_models and low <= columns.typical(name) <= high)]:
+                return unlike[0]
     return None

@@ -89,6 +89,11 @@ def _scored(table: Table) -> Table:
     scored = table.keep(table.rows["score"].notna())
     if scored.rows.empty:
         raise StatsError("There are no scores in the rows and columns chosen.")
+    if len(infinite := scored.rows["model"][np.isinf(scored.rows["score"])]):
+        raise StatsError(
+            f"{infinite.iloc[0]} has an infinite score; leave that model or task out with"
+            f" {option('models')} or {option('where')}."
+        )
     if scored.rows["model"].isna().any():
         raise StatsError(
             f"Column {table.with_role('model')[0]!r} is empty in a row that has a score; fill it in."

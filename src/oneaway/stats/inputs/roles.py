@@ -1,5 +1,7 @@
 """What the labels of a bare table mean: which identify an item, a run or a fold, and which get in the way."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -64,6 +66,8 @@ def assign_roles(table: Table, options: Options) -> None:
     samples = [name for name in labels.of("sample") if name not in items]
     if items:
         repeats += [name for name in labels.of("step") if name not in items and "epoch" in name.lower()]
+        if folds and labels.count(*runs) == labels.height:  # a seed for each fold marks no trained copy
+            repeats, runs = repeats + runs, []
         runs = (
             runs
             if labels.count(*tasks, *runs) < labels.count(*tasks, *items)
@@ -94,7 +98,7 @@ def assign_roles(table: Table, options: Options) -> None:
                 (items if role == "item" else names)[0],
             )
     if folds:
-        table.folds = options.folds or _folds_in_a_round(table, labels.sizes[folds[0]])
+        table.folds = options.folds or _folds_in_a_round(table, in_use(table.labels[folds[0]]))
     table.roles |= dict.fromkeys([*used, *labels.by], "used")
 
 
@@ -233,8 +237,12 @@ def _told_apart(labels: _Labels, name: str, items: list[str]) -> StatsError:
     )
 
 
-def _folds_in_a_round(table: Table, numbered: int) -> int:
-    """Fold numbers that run past 10 mostly count on through the repeats."""
+def _folds_in_a_round(table: Table, names: list[str]) -> int:
+    """Fold numbers that run past 10 mostly count on through the repeats, unless named as in `Fold1.Rep2`."""
+    numbered = len(names)
+    within = {found[1] if (found := re.search(r"(?i)fold\D?(\d+)", name)) else name for name in names}
+    if 1 < len(within) < numbered:
+        return len(within)
     folds = next((usual for usual in (10, 5, 3) if numbered > 10 and not numbered % usual), numbered)
     if folds != numbered:
         table.notes.append(

@@ -88,6 +88,10 @@ def from_grid(grid: pd.DataFrame, caption: str = "") -> Sheet:
             own or over * bool(filled[place, rows].any())
             for place, (own, over) in enumerate(zip(headings, above[-1], strict=True))
         ]
+    if len(rows) > 1 and counts[rows[0]] < counts[rows[1:]].min():
+        names = row(rows[0])[: counts[rows[0]]]  # pandas puts the index's names on a row below the header
+        if all(role(name) in ("model", "task", "item", "run", "fold") for name in names):
+            headings, rows = names + headings[len(names) :], rows[1:]
     if (
         len(headings) == 2
         and not re.fullmatch(r"-?\d*\.\d+", headings[0])

@@ -55,11 +55,13 @@ def companion(heading: str) -> Companion | None:
 
 
 def spread_kind(text: str) -> str:
-    """What a heading or caption says that its spreads are: se, sd, ci95, ci90 and so on, or ""."""
+    """What a heading or caption says that its spreads are: se, sd, ci95, ci90 and so on, range, or ""."""
     spelt, kinds = " ".join(words(text)), []
     for kind in ("se", "sd", "ci"):
         spelt, hits = re.subn(rf"\b(?:{_KINDS[kind]})\b", "", spelt)
         kinds += [kind] * bool(hits)
+    if not kinds and re.search(r"\b(iqr|interquartile|min max)\b|\(range\)", f"{spelt} {text}"):
+        return "range"
     return "" if len(kinds) != 1 else _interval_kind(text) if kinds == ["ci"] else kinds[0]
 
 
@@ -150,5 +152,7 @@ def _fits(name: str, own: Companion, owner: str, numbers: dict[str, Floats], by_
     value, score = (np.median(numbers[key]) if len(numbers[key]) else np.nan for key in (name, owner))
     if own.kind in ("low", "high"):
         return bool(value >= score if own.kind == "high" else value <= score)
+    if "err" in words(name) and not own.kind and np.isclose(value + score, (1, 100), rtol=1e-4).any():
+        return False  # an error rate beside its accuracy
     is_plain = _NEVER_A_MODEL.search(name) or (by_rows and own.is_suffix) or "mean" in words(owner)
     return bool(is_plain or abs(value) < abs(score) / 2)

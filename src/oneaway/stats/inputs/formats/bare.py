@@ -6,11 +6,13 @@ import warnings
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_scalar
 
 from oneaway.files import find_separator, without_separator_hint
 from oneaway.stats.errors import StatsError, listing, option
 from oneaway.stats.inputs.cells import TEXT, read_figures
 from oneaway.stats.inputs.formats.file import File
+from oneaway.stats.inputs.headings import which_side
 from oneaway.stats.inputs.options import find_name
 from oneaway.stats.inputs.sheets import NoTableError, Sheet, check_shape, from_frame, from_grid, from_rows
 
@@ -148,6 +150,16 @@ def read_parquet(file: File) -> Sheet:
     return from_frame(pd.read_parquet(file.path))
 
 
+def _under_two_keys(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """The records in {"bert": {"sst2": {"acc": 0.9}}}, which may also have the task outside."""
+    side = which_side(list(frame.columns), list(map(str, frame.index)))
+    keys = ("model", "task") if side > 0 else ("task", "model") if side else ("outer", "inner")
+    cells: dict[Any, Any] = frame.unstack().dropna().to_dict()
+    if not all(isinstance(own, dict) and all(map(is_scalar, own.values())) for own in cells.values()):
+        return []
+    return [dict(zip(keys, place, strict=True)) | own for place, own in cells.items()]
+
+
 def read_json(file: File) -> Sheet:
     records = file.records or []
     if records and all(isinstance(record, int | float | None) for record in records):
@@ -163,13 +175,10 @@ def read_json(file: File) -> Sheet:
                 for own in listed[0]
             ]
         elif len(shapes) == 1 and shapes.pop()[0] in (list, dict):
-            records = []
-            if (
-                not (frame := pd.DataFrame(file.first))
-                .map(lambda cell: isinstance(cell, list | dict))
-                .any(axis=None)
-            ):
+            frame = pd.DataFrame(file.first)
+            if not frame.map(lambda cell: isinstance(cell, list | dict)).any(axis=None):
                 return from_frame(frame)
+            records = _under_two_keys(frame)
         elif any(isinstance(own, list | dict) for own in file.first.values()):
             records = []
     if not records or not all(isinstance(record, dict) for record in records):
