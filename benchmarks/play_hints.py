@@ -24,6 +24,8 @@ def main():
         for source, count in counts.items():
             first, last = (oneaway.hint(puzzle, level=level, blind=source == "solver") for level in (1, 5))
             key = (str(puzzle.date), source, first.steps[-1])
+            if first.level > 1:  # it had no nudge, so it gave the theme or cards
+                labels[key] = "spoils"
             count[labels.get(key, "unlabelled")] += 1
             if key not in labels:
                 titles = {puzzle.category_of(card).title for card in last.words}

@@ -252,7 +252,7 @@ def test_the_last_day_chosen_opens_and_a_loss_stays_on_screen(page):
     load_day(page, "2024-05-01")
     page.evaluate("release()")
     page.locator("#hint").click()
-    expect(page.locator("#hints")).to_contain_text("these hints are true")
+    expect(page.locator("#hints")).to_contain_text("cards are true")
     assert PUZZLE.categories[0].title not in page.content()
     guess(page, GROUPS[0], "Submit")
     for card in GROUPS[3]:
