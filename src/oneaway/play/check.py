@@ -71,7 +71,7 @@ def check(adviser: Adviser, puzzle: Puzzle) -> Check:
     others = [_other_answer(changed, groups) for changed in changes]
     home = {card: group.name for group in groups for card in group.cards}
     strays = [(card, group.name) for group in groups for card in group.theme.also_fit]
-    strays += [move for changed in changes for move in _moves(changed, groups)]
+    strays += [move for changed in changes[:1] for move in _moves(changed, groups)]
     doubles = [DoubleFit(card, home[card], name) for card, name in dict.fromkeys(strays)]
     ranked = sorted((group for group in groups if group.colour), key=lambda group: group.level or 0)
     spelling, rated = adviser.spelling(session.game), difficulty(adviser, session)
