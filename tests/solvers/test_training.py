@@ -39,9 +39,9 @@ def test_numpy_and_torch_give_the_same_scores(examples):
 def test_a_puzzles_own_answer_cannot_reach_its_cross_validated_scores():
     training, recipe = TrainingSet(sample_puzzles(), "instant", None, 0), fitting.Recipe(networks=1, epochs=1)
     before = training.cross_validated_scores(2, recipe)
-    training.examples[0] = training.examples[0]._replace(answer=training.examples[1].answer)
+    training.examples[2] = training.examples[2]._replace(answer=training.examples[1].answer)
     after = training.cross_validated_scores(2, recipe)
-    np.testing.assert_array_equal(before[0], after[0])
+    np.testing.assert_array_equal(before[2], after[2])
     assert not np.array_equal(before[1], after[1])
 
 
