@@ -19,7 +19,7 @@ from oneaway.lab.keys import canonical, puzzle_key
 from oneaway.lab.metrics import one_shot_metrics
 from oneaway.lab.store import Store
 from oneaway.lab.trial import PuzzleResult
-from oneaway.puzzle.puzzle import Category, Puzzle, cards_digest
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup, cards_digest
 
 RUNS, PUZZLES = 200, 1000
 MODELS = [("llama", 1), ("llama", 3), ("llama", 8), ("qwen", 1.5), ("qwen", 3), ("qwen", 7), ("qwen", 14)]
@@ -28,7 +28,7 @@ GROUPS = ["0123", "4567", "89ab", "cdef"]
 
 def simulated_puzzle(day):
     groups = [
-        Category(f"THEME {day}.{level}", tuple(f"W{day}{digit}" for digit in GROUPS[level]), level)
+        TrueGroup(f"THEME {day}.{level}", tuple(f"W{day}{digit}" for digit in GROUPS[level]), level)
         for level in range(4)
     ]
     return canonical(Puzzle(tuple(groups), datetime.date(2030, 1, 1) + datetime.timedelta(day)))
@@ -81,7 +81,7 @@ def fill(path):
         runs = list(simulated_runs())
         store.plan(runs, puzzles)
         store.add_knowledge_types(
-            {cards_digest(c.cards): draw.choice("abcdefgh") for p in puzzles for c in p.categories}
+            {cards_digest(c.cards): draw.choice("abcdefgh") for p in puzzles for c in p.groups}
         )
         for number, run in enumerate(runs):
             holes = draw.sample(keys, 10) if number % 20 == 19 else []

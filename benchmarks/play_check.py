@@ -13,7 +13,7 @@ from pathlib import Path
 
 from oneaway.play.adviser import Adviser
 from oneaway.play.check import check, rivals
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 from oneaway.puzzle.readers import read_puzzles
 from oneaway.solvers.instant import InstantSolver
 
@@ -31,8 +31,8 @@ def planted(puzzles, tuning):
         free = [one for one in puzzles if cards.isdisjoint(one.board().cards)]
         for host in rng.sample(free, HOSTS):
             rng.shuffle(both)
-            pair = [Category(t, (*three.split(", "), c)) for (t, three), c in zip(threes, both, strict=True)]
-            others = [Category(group.title, group.cards) for group in rng.sample(host.categories, 2)]
+            pair = [TrueGroup(t, (*three.split(", "), c)) for (t, three), c in zip(threes, both, strict=True)]
+            others = [TrueGroup(group.title, group.cards) for group in rng.sample(host.groups, 2)]
             yield Puzzle((*pair, *others)), {*pair[0].cards[:3], both[1]}
 
 

@@ -28,7 +28,7 @@ def main():
                 labels[key] = "spoils"
             count[labels.get(key, "unlabelled")] += 1
             if key not in labels:
-                titles = {puzzle.category_of(card).title for card in last.words}
+                titles = {puzzle.group_of(card).title for card in last.words}
                 print(*key, " + ".join(sorted(titles)), ", ".join(last.words), sep="\t")
     for source, count in counts.items():
         shares = ", ".join(f"{label} {n} ({n / count.total():.0%})" for label, n in count.most_common())

@@ -82,7 +82,7 @@ def rendered(page, puzzles, count, chance):
     for number, puzzle in enumerate(chance.sample(puzzles, count)):
         width, height, zoom = chance.choice(PHONES)
         solved = chance.sample(range(4), chance.choice([0, 0, 0, 1, 2, 3]))
-        groups = [puzzle.categories[level] for level in solved]
+        groups = [puzzle.groups[level] for level in solved]
         gone = [card for group in groups for card in group.cards]
         tiles = [card for card in puzzle.board(number).cards if card not in gone]
         chosen, mistakes = chance.sample(tiles, chance.choice([0, 0, 2, 4])), chance.randrange(4)

@@ -25,11 +25,11 @@ def groups_found(puzzles, knowledge_types, scores_files):
     table = pd.DataFrame(
         {
             "puzzle": puzzle.digest,
-            "knowledge type": knowledge_types.get(cards_digest(category.cards)),
-            "has an unknown card": not Lookup(lexicon, category.cards).known.all(),
+            "knowledge type": knowledge_types.get(cards_digest(true_group.cards)),
+            "has an unknown card": not Lookup(lexicon, true_group.cards).known.all(),
         }
         for puzzle in puzzles
-        for category in puzzle.categories
+        for true_group in puzzle.groups
     )
     for name, path in scores_files.items():
         with np.load(path) as file:

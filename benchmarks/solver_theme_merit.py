@@ -32,7 +32,7 @@ def titles_and_names(puzzles):
         themes = Themes(
             board.cards, evidence, found, ensemble(solver.weights.networks, features(evidence, found))[1]
         )
-        for group in puzzle.categories:
+        for group in puzzle.groups:
             yield group.title, list(themes.names(np.array(sorted(map(board.position, group.cards)))))
 
 

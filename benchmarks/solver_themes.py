@@ -25,7 +25,7 @@ def main():
         labels = {(row["date"], row["theme"]): row for row in csv.DictReader(file)}
     shown, purple = [], []
     for puzzle in read_puzzles(sys.argv[1]).puzzles:
-        true = {frozenset(group.cards): group for group in puzzle.categories}
+        true = {frozenset(group.cards): group for group in puzzle.groups}
         groups = [(g, true.get(frozenset(g.words))) for g in oneaway.solve(puzzle.board().cards).groups]
         shown += [(str(puzzle.date), *pair) for pair in groups]
         if all(real for _, real in groups):

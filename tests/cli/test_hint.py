@@ -8,7 +8,7 @@ from oneaway.puzzle.samples import sample_puzzles
 
 PUZZLE = sample_puzzles()[0]
 CARDS = PUZZLE.board().cards
-YELLOW, GREEN, *_ = PUZZLE.categories
+YELLOW, GREEN, *_ = PUZZLE.groups
 NEAR = ", ".join([*YELLOW.cards[:3], GREEN.cards[0]])
 
 
@@ -71,7 +71,7 @@ def test_red_herrings_and_difficulty_come_without_other_hints(cli):
         (["--odd"], "needs a --one-away"),
         (["--wrong", NEAR], "not what this puzzle replies"),
         (["--rate", "W, X, Y, Z"], "W is not among"),
-        ([part for group in PUZZLE.categories for part in ("--correct", ",".join(group.cards))], "solved"),
+        ([part for group in PUZZLE.groups for part in ("--correct", ",".join(group.cards))], "solved"),
     ],
 )
 def test_bad_input_gets_one_sentence(cli, arguments, cause):

@@ -13,8 +13,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-
 
 PUZZLE = sample_puzzles()[0]
 CARDS = PUZZLE.board().cards
-GROUPS = [", ".join(group.cards) for group in PUZZLE.categories]
-MISSES = [", ".join(cards) for cards in zip(*(group.cards for group in PUZZLE.categories), strict=True)]
+GROUPS = [", ".join(group.cards) for group in PUZZLE.groups]
+MISSES = [", ".join(cards) for cards in zip(*(group.cards for group in PUZZLE.groups), strict=True)]
 
 
 class Terminal:
@@ -77,20 +77,20 @@ def test_a_pasted_board_and_a_lost_game_that_can_be_taken_back():
 
 @pytest.mark.parametrize(("options", "ending"), [([], "You won."), (["--mistakes", 2], "with 2 mistakes.")])
 def test_joining_half_way_claims_no_clean_win(options, ending):
-    terminal = Terminal(*PUZZLE.categories[0].cards, *options)
+    terminal = Terminal(*PUZZLE.groups[0].cards, *options)
     assert ending in terminal.type("c")
 
 
 def test_a_won_game_ends_with_both_grids():
     terminal = Terminal("--example", 1)
-    assert PUZZLE.categories[0].title not in terminal.screen + terminal.type("hint")
-    assert f"Hint 2 of 5: The theme is: {PUZZLE.categories[0].title}" in terminal.type("h")
+    assert PUZZLE.groups[0].title not in terminal.screen + terminal.type("hint")
+    assert f"Hint 2 of 5: The theme is: {PUZZLE.groups[0].title}" in terminal.type("h")
     assert "that guess is wrong" in terminal.type(f"rate {MISSES[0]}")
     assert "not a command" in terminal.type("banana")
     assert "no undo" in terminal.type("undo")
     assert "Mistakes left: 4 of 4" in terminal.type("shuffle")
     assert "Wrong." in terminal.type(MISSES[0])
-    assert f"{PUZZLE.categories[0].title} (yellow)" in terminal.type(GROUPS[0])
+    assert f"{PUZZLE.groups[0].title} (yellow)" in terminal.type(GROUPS[0])
     assert "Hint 1 of 5" in terminal.type("hint")
     assert "go after each" in terminal.type("hint purple")
     assert "Hint 2 of 5: The theme is: ___STONE" in terminal.type("hint lime")
@@ -105,7 +105,7 @@ def test_a_won_game_ends_with_both_grids():
 
 
 def test_a_lost_game_from_a_file_shows_the_answer_as_plain_text(tmp_path):
-    answers = [{"group": f"[/b]{group.title}", "members": group.cards} for group in PUZZLE.categories]
+    answers = [{"group": f"[/b]{group.title}", "members": group.cards} for group in PUZZLE.groups]
     (tmp_path / "puzzle.json").write_text(json.dumps({"answers": answers}))
     terminal = Terminal("--file", tmp_path / "puzzle.json")
     for miss in MISSES:

@@ -30,7 +30,7 @@ def make_puzzles():
     def make(count, first=datetime.date(2030, 1, 1)):
         draw, samples, dealt = random.Random(0), sample_puzzles(), {}
         while len(dealt) < count:
-            groups = tuple(draw.choice(samples).categories[level] for level in range(4))
+            groups = tuple(draw.choice(samples).groups[level] for level in range(4))
             if len({card for group in groups for card in group.cards}) == 16:
                 dealt[groups] = None
         return [
@@ -49,9 +49,7 @@ def write_grid(tmp_path, make_puzzles, monkeypatch):
         records = [
             {
                 "date": str(puzzle.date),
-                "answers": [
-                    {"level": c.level, "group": c.title, "members": c.cards} for c in puzzle.categories
-                ],
+                "answers": [{"level": c.level, "group": c.title, "members": c.cards} for c in puzzle.groups],
             }
             for puzzle in make_puzzles(puzzles)
         ]
@@ -86,7 +84,7 @@ def stored():
 def scripted(monkeypatch):
     """Makes `pairwise` a solver that knows the samples' groups, logs its work, and fails on request."""
     script = SimpleNamespace(log=[], revision="1", before_reading=lambda options, board: None)
-    groups = [frozenset(group.cards) for puzzle in sample_puzzles() for group in puzzle.categories]
+    groups = [frozenset(group.cards) for puzzle in sample_puzzles() for group in puzzle.groups]
 
     class ScriptedSolver(Solver):
         Options = JudgeOptions

@@ -32,7 +32,7 @@ class Says(Solver):
 
 def test_two_right_groups(make_puzzles):
     (puzzle,) = make_puzzles(1)
-    yellow, green, blue, purple = (category.cards for category in puzzle.categories)
+    yellow, green, blue, purple = (true_group.cards for true_group in puzzle.groups)
     result = attempt(Says([purple, green, yellow[:3] + blue[:1], yellow[3:] + blue[1:]]), puzzle, seed=1)
     assert result.metrics.pop("seconds") > 0
     assert result.metrics == {"groups": 0.5, "solved": 0, "wins": 0, "weighted": 6, "tokens": 10}
@@ -47,7 +47,7 @@ def test_two_right_groups(make_puzzles):
 
 def test_a_whole_answer_wins_and_a_partial_one_is_scored_as_it_stands(make_puzzles):
     (puzzle,) = make_puzzles(1)
-    groups = [category.cards for category in puzzle.categories]
+    groups = [true_group.cards for true_group in puzzle.groups]
     whole, partial, empty = (attempt(Says(groups[:n]), puzzle, seed=1).metrics for n in (4, 1, 0))
     assert [whole[name] for name in ("groups", "solved", "wins", "weighted")] == [1, 1, 1, 10]
     assert (partial["groups"], partial["wins"], empty["groups"]) == (0.25, 0, 0)
@@ -61,7 +61,7 @@ def test_pair_auc_is_mann_whitney_u(make_puzzles, seed):
     scores = np.triu(np.random.default_rng(seed).integers(5, size=(16, 16)), 1).astype(float)
     sides = {True: [], False: []}
     for a, b in zip(*np.triu_indices(16, 1), strict=True):
-        sides[any(set(board.pick([a, b])) <= set(c.cards) for c in puzzle.categories)].append(scores[a, b])
+        sides[any(set(board.pick([a, b])) <= set(c.cards) for c in puzzle.groups)].append(scores[a, b])
     expected = mannwhitneyu(sides[True], sides[False]).statistic / (24 * 96)
     assert pair_auc(puzzle, board, scores + scores.T) == pytest.approx(expected)
 

@@ -30,12 +30,12 @@ def folder(tmp_path, make_puzzles, monkeypatch):
     monkeypatch.chdir(tmp_path)
     folder, puzzles = tmp_path / "scoring", make_puzzles(4)
     folder.mkdir()
-    games = [{"categories": {c.title: c.cards for c in puzzle.categories}} for puzzle in puzzles]
+    games = [{"categories": {c.title: c.cards for c in puzzle.groups}} for puzzle in puzzles]
     (folder / "gold_data.json").write_text(json.dumps(games))
     labels = [
         [0, c.title, "wordplay" if c.level == 3 else "meaning", int(c.level == 3)]
         for p in puzzles
-        for c in p.categories
+        for c in p.groups
     ]
     write_rows(folder / "model_reasoning.csv", [["", "Category", "Reasoning Type", "gpt4o"], *labels])
     for stem in PLAYERS:

@@ -189,7 +189,7 @@ def test_an_option_counts_as_a_setting_even_where_its_value_is_left_unstated(
 
 def test_colours_knowledge_types_and_calibration(store, make_puzzles, save, make_run):
     puzzles = make_puzzles(2)
-    store.add_knowledge_types({cards_digest(puzzles[1].categories[1].cards): "encyclopedic"})
+    store.add_knowledge_types({cards_digest(puzzles[1].groups[1].cards): "encyclopedic"})
     save(make_run(), puzzles, [1, 2])
     (entry,) = load_scores(store).entries
     assert entry.by_colour == {
@@ -204,14 +204,12 @@ def test_colours_knowledge_types_and_calibration(store, make_puzzles, save, make
 
 def test_two_versions_of_a_puzzle_are_one_puzzle(store, make_puzzles, save, make_run):
     (puzzle,) = make_puzzles(1)
-    bare = canonical(
-        replace(puzzle, date=None, categories=tuple(replace(c, level=None) for c in puzzle.categories))
-    )
+    bare = canonical(replace(puzzle, date=None, groups=tuple(replace(c, level=None) for c in puzzle.groups)))
     save(make_run(), [puzzle], [4])
     save(make_run(), [bare], [1])
     study = load_scores(store)
     assert (study.puzzles, list(study.entries[0].scores["groups"])) == ([puzzle], [0.25])
-    place = [category.cards for category in puzzle.categories].index(bare.categories[0].cards)
+    place = [true_group.cards for true_group in puzzle.groups].index(bare.groups[0].cards)
     assert study.entries[0].predictions[0][:4] == ["0123", "4567", "89ab", "cdef"][place]
 
 

@@ -31,9 +31,9 @@ def browser():
 @pytest.fixture
 def page(browser, cli, save, make_run, make_puzzles):
     puzzles = make_puzzles(12)
-    first, *others = puzzles[0].categories
+    first, *others = puzzles[0].groups
     odd = replace(first, title=HOSTILE, cards=(HOSTILE, "CRÈME", "INTERCONTINENTAL", "MISUNDERSTANDING"))
-    puzzles[0] = replace(puzzles[0], categories=(odd, *others))
+    puzzles[0] = replace(puzzles[0], groups=(odd, *others))
     for shots, found in ((0, [0] * 12), (3, [1, 4] * 6), (10, [4] * 12)):
         save(make_run(model=MODEL, shots=shots), puzzles, found, theme=HOSTILE + "|")
     save(make_run("$x^$", model="<b>$x^$[bold]"), puzzles, [0] * 12)

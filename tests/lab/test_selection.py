@@ -37,10 +37,8 @@ def test_both_ends_of_a_span_count(make_puzzles):
 
 def test_a_puzzle_keeps_its_id_across_sources_but_its_key_follows_the_answer(make_puzzles):
     (puzzle,) = make_puzzles(1)
-    reordered = replace(
-        puzzle, categories=tuple(replace(c, cards=c.cards[::-1]) for c in puzzle.categories[::-1])
-    )
-    unlevelled = replace(puzzle, categories=tuple(replace(c, level=None) for c in puzzle.categories))
+    reordered = replace(puzzle, groups=tuple(replace(c, cards=c.cards[::-1]) for c in puzzle.groups[::-1]))
+    unlevelled = replace(puzzle, groups=tuple(replace(c, level=None) for c in puzzle.groups))
     assert puzzle.digest == reordered.digest == unlevelled.digest
     assert puzzle_key(puzzle) == puzzle_key(canonical(reordered)) != puzzle_key(canonical(unlevelled))
     assert cards_digest(["RACE CAR", "ROCK ’N ROLL"]) == cards_digest(["rock n roll", "Racecar"])

@@ -4,7 +4,7 @@ import pytest
 from oneaway.play.adviser import Adviser
 from oneaway.play.session import Session
 from oneaway.puzzle.game import Game
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 from oneaway.search.groups import group_table
 from oneaway.solvers.base import Identity, Reading, ScoredReading, Solver
 from oneaway.solvers.solution import Group, Solution, Theme
@@ -44,7 +44,7 @@ class Written(Reading):
 
 @pytest.fixture(scope="session")
 def puzzle():
-    return Puzzle(tuple(Category(t, tuple(c.split()), n) for n, (t, c) in enumerate(GROUPS.items())))
+    return Puzzle(tuple(TrueGroup(t, tuple(c.split()), n) for n, (t, c) in enumerate(GROUPS.items())))
 
 
 @pytest.fixture(scope="session")

@@ -78,9 +78,7 @@ def test_a_link_that_the_title_rules_out_is_not_passed_on(scoring, session, foun
 
 def test_a_plain_group_gets_its_subject_unless_that_is_the_title(puzzle):
     assert oneaway.hint(puzzle).steps == ["Think about the natural world."]
-    groups = {"Sports": ["golf", "tennis", "rugby", "hockey"]} | {
-        g.title: g.cards for g in puzzle.categories[1:]
-    }
+    groups = {"Sports": ["golf", "tennis", "rugby", "hockey"]} | {g.title: g.cards for g in puzzle.groups[1:]}
     assert "sport" not in oneaway.hint(groups, card="golf").steps[0]
 
 
@@ -102,9 +100,9 @@ def test_a_card_or_number_picks_the_group(scoring, session):
 
 
 def test_a_guessed_colour_is_called_a_guess(scoring, session, puzzle):
-    adviser = scoring({" ".join(group.cards): 20 for group in puzzle.categories})
+    adviser = scoring({" ".join(group.cards): 20 for group in puzzle.groups})
     reading = adviser.reading(puzzle.board())
-    levels = {reading.number(group.cards): 3 - group.level for group in puzzle.categories}
+    levels = {reading.number(group.cards): 3 - group.level for group in puzzle.groups}
     reading.colour_scores = lambda group: 2.0 * np.eye(4)[levels[group]]
     hint = hint_at(adviser.belief(session()), 5, colour="purple")
     assert set(hint.words) == set(TREES.split())

@@ -49,11 +49,11 @@ def publish_archive(site, *dates):
 
 
 def test_a_day_is_downloaded_once(site, go_offline):
-    groups = sample_puzzles()[0].categories
-    categories = [{"title": g.title, "cards": [{"content": card} for card in g.cards]} for g in groups]
-    (site / f"{DATE}.json").write_text(json.dumps({"print_date": str(DATE), "categories": categories}))
+    groups = sample_puzzles()[0].groups
+    true_groups = [{"title": g.title, "cards": [{"content": card} for card in g.cards]} for g in groups]
+    (site / f"{DATE}.json").write_text(json.dumps({"print_date": str(DATE), "categories": true_groups}))
     puzzle = fetch_puzzle(DATE)
-    assert (puzzle.categories, puzzle.date) == (groups, DATE)
+    assert (puzzle.groups, puzzle.date) == (groups, DATE)
     go_offline()
     assert fetch_puzzle(DATE) == puzzle
 

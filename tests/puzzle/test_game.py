@@ -3,10 +3,10 @@ import pytest
 from oneaway.errors import InputError
 from oneaway.puzzle.clues import Reply
 from oneaway.puzzle.game import Game
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 
 GROUPS = ["ABCD", "EFGH", "IJKL", "MNOP"]
-PUZZLE = Puzzle(tuple(Category(group, tuple(group), level) for level, group in enumerate(GROUPS)))
+PUZZLE = Puzzle(tuple(TrueGroup(group, tuple(group), level) for level, group in enumerate(GROUPS)))
 
 
 def played(*guesses):
@@ -41,5 +41,5 @@ def test_illegal_guesses_cost_nothing(guess, cause):
 
 
 def test_the_shuffle_does_not_depend_on_the_answer():
-    other = Puzzle(tuple(Category("", tuple(group)) for group in ["AEIM", "BFJN", "CGKO", "DHLP"]))
+    other = Puzzle(tuple(TrueGroup("", tuple(group)) for group in ["AEIM", "BFJN", "CGKO", "DHLP"]))
     assert other.board() == PUZZLE.board() != PUZZLE.board(seed=1)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from oneaway.errors import InputError
 from oneaway.puzzle import readers
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 from oneaway.puzzle.readers import parse_puzzles, read_puzzles
 
 GROUPS = {
@@ -26,7 +26,7 @@ DATE = datetime.date(2024, 3, 15)
 def expected(levels=True, date=DATE):
     return Puzzle(
         tuple(
-            Category(t, tuple(cards), n if levels else None) for n, (t, cards) in enumerate(GROUPS.items())
+            TrueGroup(t, tuple(cards), n if levels else None) for n, (t, cards) in enumerate(GROUPS.items())
         ),
         date,
     )
@@ -115,11 +115,11 @@ def test_a_typed_group_of_the_wrong_size_is_named():
 
 
 def test_nyt_with_a_picture_card():
-    categories = [
+    true_groups = [
         {"title": t, "cards": [{"content": c, "position": 0} for c in cs]} for t, cs in GROUPS.items()
     ]
-    categories[3]["cards"][2] = {"image_url": "hay.svg", "image_alt_text": "HAY", "position": 3}
-    text = json.dumps({"status": "OK", "print_date": str(DATE), "categories": categories})
+    true_groups[3]["cards"][2] = {"image_url": "hay.svg", "image_alt_text": "HAY", "position": 3}
+    text = json.dumps({"status": "OK", "print_date": str(DATE), "categories": true_groups})
     assert parse_puzzles(text).puzzles == [expected()]
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oneaway.puzzle.board import Board
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 from oneaway.search.exact import ExactSearch
 from oneaway.search.groups import group_table
 from oneaway.search.local import LocalSearch
@@ -50,7 +50,7 @@ def test_more_effort_finds_the_optimum_more_often():
 @pytest.mark.parametrize("seed", range(3))
 def test_its_guesses_obey_every_clue(strategy, seed):
     groups = ("AEIM", "BFJN", "CGKO", "DHLP")
-    puzzle = Puzzle(tuple(Category(cards, tuple(cards)) for cards in groups))
+    puzzle = Puzzle(tuple(TrueGroup(cards, tuple(cards)) for cards in groups))
     reading = ScoredReading(Board(list("ABCDEFGHIJKLMNOP")), pair_like_scores(16, seed))
     reading.local_search = LocalSearch(strategy, beam=1)
     clues = autoplay(reading, puzzle).clues
@@ -58,5 +58,5 @@ def test_its_guesses_obey_every_clue(strategy, seed):
         solution = reading.solve(clues[:turn])
         assert solution.next_guess == solution.groups[0].words
         solved = [clue.cards for clue in clues[:turn] if clue.reply == "correct"]
-        answer = Puzzle(tuple(Category("", tuple(g)) for g in solved + [g.words for g in solution.groups]))
+        answer = Puzzle(tuple(TrueGroup("", tuple(g)) for g in solved + [g.words for g in solution.groups]))
         assert all(answer.reply(clue.cards) == clue.reply for clue in clues[:turn])

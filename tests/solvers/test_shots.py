@@ -11,7 +11,7 @@ from oneaway.solvers.answers import read_answer
 from oneaway.solvers.shots import Shots
 
 SAMPLES = sample_puzzles()
-GROUPS = [category.keys for puzzle in SAMPLES for category in puzzle.categories]
+GROUPS = [true_group.keys for puzzle in SAMPLES for true_group in puzzle.groups]
 BOARD = Board(list("ABCDEFGH"))
 
 
@@ -27,7 +27,7 @@ def test_judgements_are_true_balanced_and_never_from_the_board(puzzle, count, si
 
 
 def test_solutions_are_shuffled_and_leave_out_even_a_part_solved_board():
-    board = Board(SAMPLES[0].categories[0].cards + SAMPLES[0].categories[1].cards)
+    board = Board(SAMPLES[0].groups[0].cards + SAMPLES[0].groups[1].cards)
     shots = Shots(len(SAMPLES) - 1, None, 42).solutions(board)
     for cards, answer in shots:
         groups = read_answer(answer, Board(cards))

@@ -78,7 +78,7 @@ def test_deep_trains_for_another_model_and_reads_each_card_once(cli, tmp_path):
     recipe = ["--anchors", 300, "--networks", 1, "--epochs", 15]
     assert cli("train", "samples", "--solver", "deep", "--model", MODEL, "--out", path, *recipe).code == 0
     solver = make_solver(solver_options(solver="deep", weights=str(path)))
-    answer = {frozenset(category.cards) for category in sample_puzzles()[0].categories}
+    answer = {frozenset(true_group.cards) for true_group in sample_puzzles()[0].groups}
 
     assert {frozenset(group.words) for group in solver.solve(BOARD).groups} == answer
     again = make_solver(solver_options(solver="deep", weights=str(path)))

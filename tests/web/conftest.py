@@ -55,9 +55,9 @@ def newspaper():
     days = dict(zip(("2024-05-01", "2024-05-04"), sample_puzzles(), strict=False))
     files, archive = {}, []
     for day, puzzle in days.items():
-        groups = [{"title": g.title, "cards": [{"content": c} for c in g.cards]} for g in puzzle.categories]
+        groups = [{"title": g.title, "cards": [{"content": c} for c in g.cards]} for g in puzzle.groups]
         files[f"/{day}.json"] = {"print_date": day, "categories": groups}
-        answers = [{"level": -1, "group": g.title, "members": g.cards} for g in puzzle.categories]
+        answers = [{"level": -1, "group": g.title, "members": g.cards} for g in puzzle.groups]
         archive.append({"date": day, "answers": answers})
     files["/archive.json"] = archive
 

@@ -8,7 +8,7 @@ from oneaway.puzzle.samples import sample_puzzles
 
 PUZZLE = sample_puzzles()[0]
 CARDS = list(PUZZLE.board().cards)
-GROUPS = [list(group.cards) for group in PUZZLE.categories]
+GROUPS = [list(group.cards) for group in PUZZLE.groups]
 NEAR = [*GROUPS[0][:3], GROUPS[1][0]]
 MISSES = [{"cards": cards} for cards in zip(*GROUPS, strict=True)]
 EXAMPLE = {"example": 1}
@@ -127,9 +127,9 @@ def test_a_game_keeps_its_answer_until_it_is_over(client):
     body = {"board": {"date": "2024-05-01"}, "guesses": MISSES[:3]}
     playing = client.post("/api/game", json=body)
     assert playing.json()["remaining"] == CARDS
-    assert not any(group.title in playing.text for group in PUZZLE.categories)
+    assert not any(group.title in playing.text for group in PUZZLE.groups)
     lost = client.post("/api/game", json={**body, "guesses": MISSES}).json()
-    assert [group["title"] for group in lost["missed"]] == [group.title for group in PUZZLE.categories]
+    assert [group["title"] for group in lost["missed"]] == [group.title for group in PUZZLE.groups]
     assert lost["result"]["rows"] == ["🟨🟩🟦🟪"] * 4
 
 

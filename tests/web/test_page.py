@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 PHONE = {"width": 360, "height": 640}
 PUZZLE = sample_puzzles()[0]
 CARDS = list(PUZZLE.board().cards)
-GROUPS = [list(group.cards) for group in PUZZLE.categories]
+GROUPS = [list(group.cards) for group in PUZZLE.groups]
 MISSES = [list(cards) for cards in zip(*GROUPS, strict=True)]
 # Fails or delays the requests that hold some text, whether they go to the server or to the worker.
 FAULTS = """
@@ -214,12 +214,12 @@ def test_links_of_the_first_format_still_open(page):
     follow = "hash => location.hash = hash"
     page.evaluate(follow, link)
     expect(page.locator("#found li")).to_contain_text("A, B, C, D")
-    answer = [{"title": group.title, "cards": group.cards} for group in PUZZLE.categories]
+    answer = [{"title": group.title, "cards": group.cards} for group in PUZZLE.groups]
     for count, board in enumerate([{"example": 1}, {"date": "2024-05-01"}, {"answer": answer}], 1):
         guesses = [{"cards": group, "reply": "correct"} for group in GROUPS[:count]]
         game = json.dumps({"v": 1, "mode": "game", "board": board, "guesses": guesses})
         page.evaluate(follow, base64.urlsafe_b64encode(game.encode()).decode().rstrip("="))
-        expect(page.locator("#found b")).to_have_text([group.title for group in PUZZLE.categories[:count]])
+        expect(page.locator("#found b")).to_have_text([group.title for group in PUZZLE.groups[:count]])
     page.evaluate(follow, link[:-30])
     expect(page.locator("#error")).to_contain_text("damaged")
 
@@ -253,7 +253,7 @@ def test_the_last_day_chosen_opens_and_a_loss_stays_on_screen(page):
     page.evaluate("release()")
     page.locator("#hint").click()
     expect(page.locator("#hints")).to_contain_text("cards are true")
-    assert PUZZLE.categories[0].title not in page.content()
+    assert PUZZLE.groups[0].title not in page.content()
     guess(page, GROUPS[0], "Submit")
     for card in GROUPS[3]:
         guess(page, [*GROUPS[1][:3], card], "Submit")
@@ -276,7 +276,7 @@ def test_a_large_file_of_several_puzzles_is_played_by_keyboard_in_a_small_window
     records = [
         {
             "date": f"2020-01-0{day}",
-            "answers": [{"group": g.title, "members": g.cards} for g in one.categories],
+            "answers": [{"group": g.title, "members": g.cards} for g in one.groups],
         }
         for day, one in zip((2, 1), sample_puzzles(), strict=False)
     ]
@@ -366,7 +366,7 @@ def more_hints(page, name):
 
 
 def test_a_checked_puzzle_is_played_from_its_link_with_hints_and_a_review(page):
-    lines = [f"{group.title}: {', '.join(group.cards)}" for group in PUZZLE.categories]
+    lines = [f"{group.title}: {', '.join(group.cards)}" for group in PUZZLE.groups]
     page.get_by_label("Paste or type the cards").fill("\n".join(lines).replace("BEWILDER", "<b>BEWILDER"))
     button(page, "Check a puzzle that I wrote").click()
     expect(page.locator("#findings")).to_contain_text("cannot prove")

@@ -29,7 +29,7 @@ from oneaway.puzzle.archive import fetch_puzzle, parse_date
 from oneaway.puzzle.board import FULL_BOARD, GROUP_SIZE, Cards, printable
 from oneaway.puzzle.clues import Reply
 from oneaway.puzzle.game import MISTAKES_ALLOWED
-from oneaway.puzzle.puzzle import COLOURS, Category
+from oneaway.puzzle.puzzle import COLOURS, TrueGroup
 from oneaway.puzzle.starting_board import StartingBoard
 from oneaway.puzzle.typed_board import parse_board
 from oneaway.puzzle.typed_guess import find_card, parse_guess
@@ -176,7 +176,7 @@ class _Conversation(ABC):
         for card in odd_cards(self.adviser.belief(self.session, self.blind), self.session.game):
             print(card.text)
 
-    def show_group(self, group: Category, place: int) -> None:
+    def show_group(self, group: TrueGroup, place: int) -> None:
         answer = self.session.answer
         name = printable(group.title) or "Solved"
         colour = "" if group.level is None else f" ({COLOURS[group.level]})"

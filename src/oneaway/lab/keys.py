@@ -6,7 +6,7 @@ from pathlib import Path
 
 import oneaway
 from oneaway.files import digest, digest_bytes
-from oneaway.puzzle.puzzle import Category, Puzzle, cards_digest
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup, cards_digest
 
 
 def content_key(content: object) -> str:
@@ -14,7 +14,7 @@ def content_key(content: object) -> str:
 
 
 def answer_order(puzzle: Puzzle) -> list[str]:
-    return [card for category in puzzle.categories for card in category.cards]
+    return [card for true_group in puzzle.groups for card in true_group.cards]
 
 
 def renumbering(source: Puzzle, target: Puzzle) -> dict[int, int]:
@@ -25,13 +25,13 @@ def renumbering(source: Puzzle, target: Puzzle) -> dict[int, int]:
 
 def canonical(puzzle: Puzzle) -> Puzzle:
     """The puzzle with its groups and cards in an order that does not depend on its file."""
-    categories = [Category(c.title, tuple(sorted(c.cards)), c.level) for c in puzzle.categories]
-    return Puzzle(tuple(sorted(categories, key=lambda c: (c.level or 0, c.cards))), puzzle.date)
+    true_groups = [TrueGroup(c.title, tuple(sorted(c.cards)), c.level) for c in puzzle.groups]
+    return Puzzle(tuple(sorted(true_groups, key=lambda c: (c.level or 0, c.cards))), puzzle.date)
 
 
 def puzzle_key(puzzle: Puzzle) -> str:
     """Changes with anything in a canonical puzzle that can change a result: spelling, answer or levels."""
-    return content_key([[category.cards, category.level] for category in puzzle.categories])
+    return content_key([[true_group.cards, true_group.level] for true_group in puzzle.groups])
 
 
 @cache

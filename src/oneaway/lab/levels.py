@@ -27,12 +27,12 @@ def add_levels_to_results(store: Store, runs: Sequence[Run], puzzles: Sequence[P
 
 
 def _without_levels(puzzle: Puzzle) -> Puzzle:
-    return canonical(replace(puzzle, categories=tuple(replace(c, level=None) for c in puzzle.categories)))
+    return canonical(replace(puzzle, groups=tuple(replace(c, level=None) for c in puzzle.groups)))
 
 
 def _with_levels(result: PuzzleResult, bare: Puzzle, puzzle: Puzzle) -> PuzzleResult:
-    hit_of = {group.cards: hit for group, hit in zip(bare.categories, result.hits, strict=True)}
-    hits = "".join(hit_of[group.cards] for group in puzzle.categories)
+    hit_of = {group.cards: hit for group, hit in zip(bare.groups, result.hits, strict=True)}
+    hits = "".join(hit_of[group.cards] for group in puzzle.groups)
     return replace(
         result,
         metrics=result.metrics | one_shot_metrics(puzzle, [hit == "1" for hit in hits]),

@@ -46,13 +46,13 @@ def written(value: float | None) -> str:
 def find_hits(puzzle: Puzzle, groups: Iterable[Iterable[str]]) -> list[bool]:
     """For each group of the answer, whether it is among `groups`."""
     given = {frozenset(map(card_key, group)) for group in groups}
-    return [category.keys in given for category in puzzle.categories]
+    return [true_group.keys in given for true_group in puzzle.groups]
 
 
 def one_shot_metrics(puzzle: Puzzle, hits: Sequence[bool]) -> dict[str, float]:
     """groups, solved, and weighted where the puzzle has levels."""
     metrics = {"groups": sum(hits) / len(hits), "solved": float(all(hits))}
-    points = [category.level + 1 for category in puzzle.categories if category.level is not None]
+    points = [true_group.level + 1 for true_group in puzzle.groups if true_group.level is not None]
     if len(points) == len(hits):
         metrics["weighted"] = float(sum(point for point, hit in zip(points, hits, strict=True) if hit))
     return metrics
@@ -60,7 +60,7 @@ def one_shot_metrics(puzzle: Puzzle, hits: Sequence[bool]) -> dict[str, float]:
 
 def pair_auc(puzzle: Puzzle, board: Board, pair_scores: Floats) -> float | None:
     """The chance that two cards of one group outscore two of different groups; a tie counts half."""
-    group_of = {card: n for n, category in enumerate(puzzle.categories) for card in category.cards}
+    group_of = {card: n for n, true_group in enumerate(puzzle.groups) for card in true_group.cards}
     groups = np.array([group_of[card] for card in board.cards])
     scores = pair_scores + pair_scores.T
     judged = np.tri(len(board), k=-1, dtype=bool) & ~np.isnan(scores)

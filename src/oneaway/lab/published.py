@@ -15,7 +15,7 @@ from oneaway.lab.store import Store
 from oneaway.lab.trial import PuzzleResult
 from oneaway.puzzle.archive import download
 from oneaway.puzzle.layouts import table_rows
-from oneaway.puzzle.puzzle import Category, Puzzle, cards_digest
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup, cards_digest
 from oneaway.puzzle.readers import parse_puzzles
 
 SOURCE = "Samadarshi et al. 2024"
@@ -63,15 +63,17 @@ def _rows(text: str, name: str, *columns: str) -> list[Row]:
     return rows
 
 
-def _labelled_groups(puzzles: list[Puzzle], rows: list[Row]) -> dict[Category, Row]:
+def _labelled_groups(puzzles: list[Puzzle], rows: list[Row]) -> dict[TrueGroup, Row]:
     """Each group's row. Rows give only a title, and titles recur, so match a puzzle's four at once."""
     starts = {cards_digest(row["category"] for row in rows[n : n + 4]): n for n in range(len(rows))}
-    labelled: dict[Category, Row] = {}
+    labelled: dict[TrueGroup, Row] = {}
     for puzzle in puzzles:
-        start = starts.get(cards_digest(category.title for category in puzzle.categories))
+        start = starts.get(cards_digest(true_group.title for true_group in puzzle.groups))
         if start is not None:
             by_title = {cards_digest([row["category"]]): row for row in rows[start : start + 4]}
-            labelled |= {category: by_title[cards_digest([category.title])] for category in puzzle.categories}
+            labelled |= {
+                true_group: by_title[cards_digest([true_group.title])] for true_group in puzzle.groups
+            }
     return labelled
 
 
@@ -121,7 +123,7 @@ def _parse(read: Callable[[str], str]) -> Published:
         for row in rows:
             if puzzle := by_id.get(cards_digest(row["allwords"].split(", "))):
                 # A model's column marks the groups whose theme it named, not all those that it found.
-                explained = [labelled.get(group, {}).get(column) == "1" for group in puzzle.categories]
+                explained = [labelled.get(group, {}).get(column) == "1" for group in puzzle.groups]
                 results[puzzle] = _result(row, explained, name)
         if not results:
             raise InputError(f"No puzzle in {name} is in {ANSWERS_FILE}.")

@@ -192,7 +192,7 @@ class Store:
         by_key = {puzzle_key(puzzle): puzzle for puzzle in puzzles}
         with self._transaction():
             for key, puzzle in by_key.items():
-                answer = json.dumps([[c.title, c.cards, c.level] for c in puzzle.categories])
+                answer = json.dumps([[c.title, c.cards, c.level] for c in puzzle.groups])
                 self._db.execute(
                     "INSERT INTO puzzles VALUES (?, ?, ?, ?)"
                     " ON CONFLICT (key) DO UPDATE SET date = coalesce(excluded.date, date)",

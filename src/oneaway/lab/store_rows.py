@@ -10,7 +10,7 @@ from typing import Any
 
 from oneaway.lab.cells import Run
 from oneaway.lab.trial import PuzzleResult
-from oneaway.puzzle.puzzle import COLOURS, Category, Puzzle
+from oneaway.puzzle.puzzle import COLOURS, Puzzle, TrueGroup
 
 DAMAGE = (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError)
 
@@ -39,7 +39,7 @@ def parse_run(
 
 
 def parse_puzzle(date: str | None, answer: str) -> Puzzle:
-    groups = tuple(Category(title, tuple(cards), level) for title, cards, level in json.loads(answer))
+    groups = tuple(TrueGroup(title, tuple(cards), level) for title, cards, level in json.loads(answer))
     _expect(all(group.level in (None, *range(len(COLOURS))) for group in groups))
     return Puzzle(groups, _date(date))
 

@@ -12,7 +12,7 @@ from oneaway.play.spelling import Spelling, check_spelling
 from oneaway.puzzle.board import Board
 from oneaway.puzzle.clues import Clue, Reply
 from oneaway.puzzle.game import Game
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 from oneaway.solvers.autoplay import autoplay
 from oneaway.solvers.base import Reading, ScoredReading, Solver, check_alternatives
 from oneaway.solvers.instant import InstantSolver
@@ -63,15 +63,15 @@ class Adviser:
 
     def true_groups(self, session: Session) -> list[ExplainedGroup]:
         """The answer's groups or, where it is not known, the solved ones."""
-        categories = session.answer.categories if session.answer else session.found
-        return explain(self.reading(session.board), categories)
+        true_groups = session.answer.groups if session.answer else session.found
+        return explain(self.reading(session.board), true_groups)
 
     def _believe_afresh(self, session: Session) -> Belief:
         reading = self.reading(session.board)
         groups = self.solution(session.board, session.clues).groups
         if isinstance(reading, ScoredReading) and reading.calibrated:
             partition = [*(tuple(group.words) for group in groups), *session.game.solved]
-            explained = explain(reading, [Category("", cards) for cards in partition])
+            explained = explain(reading, [TrueGroup("", cards) for cards in partition])
             weights = reading.search(session.clues).probabilities
             return Belief(Basis.PROBABILITIES, reading.board, weights, tuple(explained[: len(groups)]))
         # A model that writes its own answer may invent a card, use one twice or repeat a failed guess.
@@ -82,7 +82,7 @@ class Adviser:
                 game = game.after(group.words, Reply.CORRECT)
             except InputError:
                 continue
-            usable.append(Category(group.theme or "", game.solved[-1]))
+            usable.append(TrueGroup(group.theme or "", game.solved[-1]))
         return Belief.certain(Basis.OPINION, session, explain(reading, usable))
 
     def spelling(self, game: Game) -> Spelling | None:

@@ -13,7 +13,7 @@ from oneaway.play.explanation import ExplainedGroup, explain
 from oneaway.play.session import Session
 from oneaway.play.wording import Section, listed
 from oneaway.puzzle.game import Game
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 from oneaway.solvers.base import ScoredReading
 
 # How far below the intended answer another may score, and how far above the median its new groups must.
@@ -65,7 +65,7 @@ def check(adviser: Adviser, puzzle: Puzzle) -> Check:
     if not (isinstance(reading, ScoredReading) and reading.calibrated):
         raise InputError("A check needs a solver that states probabilities, such as instant or deep.")
     # Without the writer's levels, so that the order is the solver's own.
-    groups = explain(reading, [Category(group.title, group.cards) for group in puzzle.categories])
+    groups = explain(reading, [TrueGroup(group.title, group.cards) for group in puzzle.groups])
     working = [one for one in rivals(reading, puzzle) if one.works()]
     changes = [list(map(reading.words, one.groups)) for one in working[:_SHOWN]]
     others = [_other_answer(changed, groups) for changed in changes]
@@ -91,7 +91,7 @@ def check(adviser: Adviser, puzzle: Puzzle) -> Check:
 
 def rivals(reading: ScoredReading, puzzle: Puzzle) -> list[Rival]:
     """The solver's best partitions and every swap of two cards, best first."""
-    intended = {reading.number(group.cards) for group in puzzle.categories}
+    intended = {reading.number(group.cards) for group in puzzle.groups}
     partitions = {frozenset(row) for row in reading.search().top(_SEARCHED)[0].tolist()}
     partitions.update(_swaps(reading, intended))
     scores = reading.scores - np.median(reading.scores)  # training leaves their zero arbitrary

@@ -25,7 +25,7 @@ def difficulty(adviser: Adviser, session: Session) -> Difficulty | None:
     if not (isinstance(reading, ScoredReading) and reading.calibrated):
         return None
     if session.answer:
-        groups = [reading.number(group.cards) for group in session.answer.categories]
+        groups = [reading.number(group.cards) for group in session.answer.groups]
     else:
         groups = reading.search(session.clues).best().tolist()
     chance = min(1.0, math.exp(reading.scores[groups].sum() - reading.search().log_total))

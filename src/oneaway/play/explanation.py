@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from oneaway.play.titles import filled_blanks, has_plural, is_literal, link_of_title, nudge_of_title
 from oneaway.play.wording import Section, listed
 from oneaway.puzzle.board import Cards, printable
-from oneaway.puzzle.puzzle import COLOURS, Category
+from oneaway.puzzle.puzzle import COLOURS, TrueGroup
 from oneaway.solvers.base import Reading, ScoredReading
 from oneaway.solvers.solution import Group, Link, Theme
 
@@ -50,11 +50,11 @@ def evidence_lines(reasons: Sequence[str | None], also_fit: Sequence[str] = ()) 
     return [printable(line) for line in ("; ".join(filter(None, reasons)), fifth) if line]
 
 
-def explain(reading: Reading, categories: Sequence[Category]) -> list[ExplainedGroup]:
+def explain(reading: Reading, true_groups: Sequence[TrueGroup]) -> list[ExplainedGroup]:
     """Titles and levels come first, and the solver's evidence fills in what they do not say."""
     groups = [
         ExplainedGroup(group.cards, _under_title(group, solvers_theme(reading, group.cards)), group.level)
-        for group in categories
+        for group in true_groups
     ]
     if not isinstance(reading, ScoredReading) or len(groups) < len(COLOURS) or groups[0].level is not None:
         return groups
@@ -77,7 +77,7 @@ def solvers_theme(reading: Reading, cards: Cards) -> Theme:
     return replace(theme, reasons=tuple(map(reasons.get, cards)))
 
 
-def _under_title(group: Category, found: Theme) -> Theme:
+def _under_title(group: TrueGroup, found: Theme) -> Theme:
     """The title as the theme. What the solver found is kept unless it is another kind of link."""
     if not (title := printable(group.title)):
         return found

@@ -8,7 +8,7 @@ from oneaway.errors import InputError
 from oneaway.puzzle.board import Board, Cards, card_key
 from oneaway.puzzle.clues import Clue, Reply
 from oneaway.puzzle.game import Game
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 
 Move = tuple[Sequence[str], Reply | None]
 
@@ -49,7 +49,7 @@ class Session:
 
     def group_id(self, cards: Cards) -> int:
         """A number for these cards that stays the same when one of them is respelt."""
-        order = [card for group in self.answer.categories for card in group.cards] if self.answer else None
+        order = [card for group in self.answer.groups for card in group.cards] if self.answer else None
         keys = set(map(card_key, cards))
         return sum(1 << at for at, card in enumerate(order or self.board.cards) if card_key(card) in keys)
 
@@ -72,15 +72,15 @@ class Session:
         return Session(replace(self.game, clues=self.clues[:-1]), self.answer)
 
     @property
-    def found(self) -> list[Category]:
+    def found(self) -> list[TrueGroup]:
         """The solved groups in the order found, with their titles and levels where known."""
         return [
-            self.answer.category_of(cards[0]) if self.answer else Category("", cards)
+            self.answer.group_of(cards[0]) if self.answer else TrueGroup("", cards)
             for cards in self.game.solved
         ]
 
     @property
-    def missing(self) -> list[Category]:
+    def missing(self) -> list[TrueGroup]:
         """The answer's unsolved groups, easiest first; none where the answer is not known."""
-        categories = self.answer.categories if self.answer else ()
-        return sorted((c for c in categories if c not in self.found), key=lambda c: c.level or 0)
+        true_groups = self.answer.groups if self.answer else ()
+        return sorted((c for c in true_groups if c not in self.found), key=lambda c: c.level or 0)

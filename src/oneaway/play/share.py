@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from oneaway.puzzle.board import FULL_BOARD, GROUP_SIZE
 from oneaway.puzzle.game import MISTAKES_ALLOWED, Game
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 
 SQUARES = "🟨🟩🟦🟪"
 
@@ -20,9 +20,9 @@ class GameResult:
         return "\n".join([self.title, *self.rows])
 
 
-def shade(puzzle: Puzzle, category: Category) -> int:
+def shade(puzzle: Puzzle, true_group: TrueGroup) -> int:
     """Which of the four colours a group takes: its level, or else its place in the answer."""
-    return puzzle.categories.index(category) if category.level is None else category.level
+    return puzzle.groups.index(true_group) if true_group.level is None else true_group.level
 
 
 def summary(game: Game, player: str = "You") -> str:
@@ -38,7 +38,6 @@ def summary(game: Game, player: str = "You") -> str:
 
 def result(game: Game, puzzle: Puzzle, player: str = "You") -> GameResult:
     rows = [
-        "".join(SQUARES[shade(puzzle, puzzle.category_of(card))] for card in clue.cards)
-        for clue in game.clues
+        "".join(SQUARES[shade(puzzle, puzzle.group_of(card))] for card in clue.cards) for clue in game.clues
     ]
     return GameResult(summary(game, player), f"Connections {puzzle.date or ''}".strip(), rows)

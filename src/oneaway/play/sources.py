@@ -8,7 +8,7 @@ from oneaway.errors import InputError
 from oneaway.files import delimited_rows, parse_json
 from oneaway.puzzle.board import GROUP_SIZE
 from oneaway.puzzle.board_files import read_boards
-from oneaway.puzzle.puzzle import COLOURS, Category, Puzzle
+from oneaway.puzzle.puzzle import COLOURS, Puzzle, TrueGroup
 from oneaway.puzzle.starting_board import StartingBoard
 from oneaway.puzzle.typed_board import MAX_BOARD_TEXT, left_out_notes
 
@@ -51,7 +51,7 @@ def puzzle_of(groups: Mapping[str, Sequence[str]]) -> Puzzle:
     """From each title and its cards."""
     if not all(isinstance(cards, list | tuple) for cards in groups.values()):
         raise InputError("Give each group as a title and a list of four cards.")
-    return Puzzle(tuple(Category(str(title), tuple(cards)) for title, cards in groups.items()))
+    return Puzzle(tuple(TrueGroup(str(title), tuple(cards)) for title, cards in groups.items()))
 
 
 def _rows_as_groups(text: str) -> StartingBoard | None:
@@ -78,7 +78,7 @@ def _rows_as_groups(text: str) -> StartingBoard | None:
     # A colon shows that the lines were meant as "Title: cards", and that one of them is wrong.
     if len(above) > 1 or any(": " in cell for row in rows for cell in row[:2]):
         return None
-    puzzle = Puzzle(tuple(Category(title, tuple(cards)) for title, *cards in rows))
+    puzzle = Puzzle(tuple(TrueGroup(title, tuple(cards)) for title, *cards in rows))
     notes = left_out_notes([", ".join(row) for row in above])
     return StartingBoard.of(puzzle, (*notes, "Each row was read as one group."))
 

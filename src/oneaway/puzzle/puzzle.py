@@ -28,7 +28,7 @@ def cards_digest(cards: Iterable[str]) -> str:
 
 
 @dataclass(frozen=True)
-class Category:
+class TrueGroup:
     """One group of the answer. `level` indexes `COLOURS`, and is None where the source has none."""
 
     title: str
@@ -42,34 +42,34 @@ class Category:
 
 @dataclass(frozen=True)
 class Puzzle:
-    categories: tuple[Category, ...]
+    groups: tuple[TrueGroup, ...]
     date: datetime.date | None = None
 
     def __post_init__(self) -> None:
         rule = "A puzzle has four groups of four cards"
-        if len(self.categories) != len(COLOURS):
-            raise InputError(f"{rule}, but this one has {len(self.categories)} groups.")
-        for number, category in enumerate(self.categories, 1):
-            if len(category.cards) != GROUP_SIZE:
-                name = printable(category.title)[:60] or f"group {number}"
-                raise InputError(f"{rule}, but {name} has {len(category.cards)}.")
+        if len(self.groups) != len(COLOURS):
+            raise InputError(f"{rule}, but this one has {len(self.groups)} groups.")
+        for number, true_group in enumerate(self.groups, 1):
+            if len(true_group.cards) != GROUP_SIZE:
+                name = printable(true_group.title)[:60] or f"group {number}"
+                raise InputError(f"{rule}, but {name} has {len(true_group.cards)}.")
         self.board()  # refuses empty and repeated cards
 
     @property
     def digest(self) -> str:
         """The same for this puzzle from any source."""
-        return cards_digest(card for category in self.categories for card in category.cards)
+        return cards_digest(card for true_group in self.groups for card in true_group.cards)
 
     def board(self, seed: int = 0) -> Board:
         """The cards, shuffled from sorted order so that the answer's order cannot show through."""
-        cards = list(Board(card for category in self.categories for card in category.cards).sorted().cards)
+        cards = list(Board(card for true_group in self.groups for card in true_group.cards).sorted().cards)
         random.Random(f"{seed} {' '.join(map(card_key, cards))}").shuffle(cards)
         return Board(cards)
 
     def reply(self, guess: Iterable[str]) -> Reply:
         """What the game says to a guess."""
         keys = set(map(card_key, guess))
-        return Reply.for_overlap(max(len(keys & category.keys) for category in self.categories))
+        return Reply.for_overlap(max(len(keys & true_group.keys) for true_group in self.groups))
 
-    def category_of(self, card: str) -> Category:
-        return next(category for category in self.categories if card_key(card) in category.keys)
+    def group_of(self, card: str) -> TrueGroup:
+        return next(true_group for true_group in self.groups if card_key(card) in true_group.keys)

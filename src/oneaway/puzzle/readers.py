@@ -8,7 +8,7 @@ from oneaway.errors import InputError
 from oneaway.files import read_text
 from oneaway.puzzle.dates import parse_dates
 from oneaway.puzzle.layouts import Draft, DraftGroup, read_drafts
-from oneaway.puzzle.puzzle import COLOURS, Category, Puzzle
+from oneaway.puzzle.puzzle import COLOURS, Puzzle, TrueGroup
 
 MAX_FILE_BYTES = 50_000_000
 
@@ -50,11 +50,11 @@ def _cards(group: DraftGroup) -> tuple[str, ...]:
 def _puzzle(draft: Draft, date: datetime.date | None) -> Puzzle:
     if draft.excluded:
         raise InputError("The file marks it as excluded.")
-    categories = [
-        Category(str(group.title or "").strip(), _cards(group), level)
+    true_groups = [
+        TrueGroup(str(group.title or "").strip(), _cards(group), level)
         for group, level in zip(draft.groups, _levels(draft.groups), strict=True)
     ]
-    return Puzzle(tuple(sorted(categories, key=lambda category: category.level or 0)), date)
+    return Puzzle(tuple(sorted(true_groups, key=lambda true_group: true_group.level or 0)), date)
 
 
 def parse_puzzles(text: str, source: str = "the text") -> PuzzleSet:
@@ -69,7 +69,7 @@ def parse_puzzles(text: str, source: str = "the text") -> PuzzleSet:
     for number, draft in enumerate(drafts, 1):
         try:
             puzzle = _puzzle(draft, dates.get(draft.date))
-            cards = frozenset().union(*(category.keys for category in puzzle.categories))
+            cards = frozenset().union(*(true_group.keys for true_group in puzzle.groups))
             if puzzles.setdefault(cards, puzzle) is not puzzle:
                 raise InputError("It has the same cards as an earlier one.")
         except (InputError, UnicodeError) as error:  # JSON can spell half a character

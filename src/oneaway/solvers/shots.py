@@ -54,7 +54,7 @@ class Shots:
     def _unrelated(self, board: Board, needed: int) -> list[Puzzle]:
         """Up to `count` examples, less any with four cards on the board: it may be this very puzzle."""
         keys = set(map(card_key, board.cards))
-        usable = (p for p in self._puzzles if sum(len(keys & c.keys) for c in p.categories) < GROUP_SIZE)
+        usable = (p for p in self._puzzles if sum(len(keys & c.keys) for c in p.groups) < GROUP_SIZE)
         found = list(islice(usable, self.count))
         if self.count and len(found) < needed:
             raise InputError(
@@ -65,12 +65,12 @@ class Shots:
 
 
 def _groups(puzzle: Puzzle) -> list[list[str]]:
-    return sorted(sorted(category.keys) for category in puzzle.categories)
+    return sorted(sorted(true_group.keys) for true_group in puzzle.groups)
 
 
 def _answer(puzzle: Puzzle) -> str:
     groups = [
-        {"theme": card_text(category.title), "words": sorted(map(card_text, category.cards))}
-        for category in puzzle.categories
+        {"theme": card_text(true_group.title), "words": sorted(map(card_text, true_group.cards))}
+        for true_group in puzzle.groups
     ]
     return json.dumps({"groups": groups}, ensure_ascii=False)

@@ -76,7 +76,7 @@ class TrainingSet:
 
     def example(self, puzzle: Puzzle) -> Example:
         cards, table = puzzle.board().sorted().cards, group_table(FULL_BOARD)
-        answer = [table.number(map(cards.index, category.cards)) for category in puzzle.categories]
+        answer = [table.number(map(cards.index, true_group.cards)) for true_group in puzzle.groups]
         return Example(features(self.evidence(puzzle)), answer)
 
     def train(self, recipe: Recipe, track: Track = untracked, leave_out: Container[int] = ()) -> Weights:
@@ -118,7 +118,7 @@ class TrainingSet:
             (scores, fits), (inputs, answer) = unseen[i], self.examples[i]
             trust.append(trust_signs(inputs, scores))
             losses.append(stated_losses(scores, answer))
-            if self.puzzles[i].categories[0].level is not None:
+            if self.puzzles[i].groups[0].level is not None:
                 colours.append([colour_signs(inputs, fits, scores, group) for group in answer])
         heads = {"temperature": fit_temperature(np.array(trust), np.array(losses))}
         return heads | ({"colours": fit_colours(np.array(colours))} if colours else {})

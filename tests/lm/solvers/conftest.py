@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from oneaway.puzzle.puzzle import Category, Puzzle
+from oneaway.puzzle.puzzle import Puzzle, TrueGroup
 from oneaway.solvers.registry import make_solver, solver_options
 
 GROUPS = {
@@ -15,7 +15,7 @@ GROUPS = {
 
 @pytest.fixture
 def puzzle():
-    return Puzzle(tuple(Category(title, cards) for title, cards in GROUPS.items()))
+    return Puzzle(tuple(TrueGroup(title, cards) for title, cards in GROUPS.items()))
 
 
 class Oracle:

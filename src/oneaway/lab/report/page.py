@@ -48,7 +48,7 @@ def _script_data(findings: Findings) -> dict[str, Any]:
             {
                 "date": puzzle.date and str(puzzle.date),
                 "id": id,
-                "groups": [[c.title, c.cards, c.level] for c in puzzle.categories],
+                "groups": [[c.title, c.cards, c.level] for c in puzzle.groups],
             }
             for id, puzzle in zip(findings.scores.ids, findings.scores.puzzles, strict=True)
         ],

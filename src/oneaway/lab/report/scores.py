@@ -113,9 +113,7 @@ class _Columns:
         versions = store.puzzles()
         id_of = {key: puzzle.digest for key, puzzle in versions.items()}
         # The version to show is the one that says most.
-        ranked = sorted(
-            versions, key=lambda k: (bool(versions[k].date), versions[k].categories[0].level == 0)
-        )
+        ranked = sorted(versions, key=lambda k: (bool(versions[k].date), versions[k].groups[0].level == 0))
         shown = {id_of[key]: versions[key] for key in ranked}
         self.ids = sorted(shown, key=lambda id: (str(shown[id].date or "undated"), id))
         self.puzzles = [shown[id] for id in self.ids]
@@ -125,8 +123,8 @@ class _Columns:
         known = store.knowledge_types()
         self.colours, self.knowledge, self.renumbering = {}, {}, {}
         for key, puzzle in versions.items():
-            self.colours[key] = ["" if c.level is None else COLOURS[c.level] for c in puzzle.categories]
-            self.knowledge[key] = [known.get(cards_digest(c.cards), "") for c in puzzle.categories]
+            self.colours[key] = ["" if c.level is None else COLOURS[c.level] for c in puzzle.groups]
+            self.knowledge[key] = [known.get(cards_digest(c.cards), "") for c in puzzle.groups]
             if puzzle is not shown[id_of[key]]:
                 self.renumbering[key] = renumbering(puzzle, shown[id_of[key]])
 

@@ -13,7 +13,7 @@ from oneaway.play.views.position import Guess, Position, session_at
 from oneaway.play.wording import listed
 from oneaway.puzzle.board import printable
 from oneaway.puzzle.clues import Reply
-from oneaway.puzzle.puzzle import COLOURS, Category
+from oneaway.puzzle.puzzle import COLOURS, TrueGroup
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def day_name(date: datetime.date) -> str:
     return f"{date:%a} {date.day} {date:%b %Y}"
 
 
-def _shown(session: Session, groups: list[Category]) -> list[ShownGroup]:
+def _shown(session: Session, groups: list[TrueGroup]) -> list[ShownGroup]:
     return [
         ShownGroup(
             cards=list(group.cards),

@@ -12,7 +12,7 @@ from oneaway.puzzle.board import Board, printable
 from oneaway.puzzle.clues import MAX_CLUES, Clue, Reply, restore_solved
 from oneaway.puzzle.dates import parse_date
 from oneaway.puzzle.game import MISTAKES_ALLOWED, Game
-from oneaway.puzzle.puzzle import COLOURS, Category, Puzzle
+from oneaway.puzzle.puzzle import COLOURS, Puzzle, TrueGroup
 from oneaway.puzzle.samples import example_puzzle
 from oneaway.puzzle.starting_board import StartingBoard
 
@@ -58,7 +58,7 @@ def source_of(start: StartingBoard) -> BoardSource:
     if puzzle := start.answer:
         groups = [
             AnswerGroup(title=printable(group.title)[:_MAX_TITLE], cards=list(group.cards), level=group.level)
-            for group in puzzle.categories
+            for group in puzzle.groups
         ]
         return BoardSource(answer=groups, date=puzzle.date.isoformat() if puzzle.date else None)
     return BoardSource(
@@ -73,8 +73,8 @@ def _load(context: Context, source: BoardSource) -> StartingBoard:
         case list(cards), None, None, None:
             return StartingBoard(Board(cards))
         case None, list(groups), date, None:
-            categories = tuple(Category(group.title, tuple(group.cards), group.level) for group in groups)
-            return StartingBoard.of(Puzzle(categories, parse_date(date) if date else None))
+            true_groups = tuple(TrueGroup(group.title, tuple(group.cards), group.level) for group in groups)
+            return StartingBoard.of(Puzzle(true_groups, parse_date(date) if date else None))
         case None, None, str(date), None:
             return StartingBoard.of(context.puzzle_of(parse_date(date)))
         case None, None, None, int(number):
