@@ -1,6 +1,7 @@
 """Runs every timing benchmark in turn. docs/speed.md is written from its output.
 
-Usage: python benchmarks/timings.py PUZZLES.json
+Usage: python benchmarks/timings.py PUZZLES.json TED_FOLDER [OTHER_CHECKOUT]
+The last one needs a llama-server: see lm_speed.py.
 """
 
 import subprocess
@@ -9,14 +10,16 @@ from pathlib import Path
 
 
 def main():
-    puzzles = sys.argv[1]
+    puzzles, ted, *other = sys.argv[1:]
     for script, *arguments in (
-        ["solver_speed.py", puzzles],
+        ["solver_speed.py", puzzles, *other],
         ["play_start.py"],
         ["play_server.py", puzzles, "--seconds", "10"],
         ["play_site.py", puzzles],
-        ["stats_speed.py"],
+        ["stats_speed.py", "--ted", ted],
         ["lab_report.py"],
+        ["solver_deep_speed.py", puzzles],
+        ["lm_speed.py", puzzles],
     ):
         print(f"\n## {script}", flush=True)
         subprocess.run([sys.executable, Path(__file__).with_name(script), *arguments], check=True)
