@@ -40,6 +40,8 @@ def test_a_chunked_lexicon_asks_for_only_the_rows_that_are_read(tmp_path):
     for name in missing.value.args:
         lexicon.receive(name, chunks[name])
     assert np.array_equal(lexicon.vectors(entries), Lexicon().vectors(entries))
+    for name in ("tags", "tag_starts", "relations", "keys"):
+        assert np.array_equal(lexicon.array(name), Lexicon().array(name))
 
 
 def test_without_npm_or_pip_a_registry_is_read_directly_and_checked(tmp_path, file_server, monkeypatch):

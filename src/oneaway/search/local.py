@@ -39,7 +39,7 @@ class LocalSearch:
         found = self._climb(partitions, by_mask, chance)
         return np.flatnonzero(np.isin(table.masks, found))
 
-    def _climb(self, partitions: Indices, by_mask: Floats, chance: np.random.Generator) -> Indices:
+    def _climb(self, partitions: Indices, by_mask: Floats, chance: "np.random.Generator") -> Indices:
         """Try every swap of every kept partition, until `patience` further rounds bring no gain."""
         totals = by_mask[np.sort(partitions, axis=1)].sum(axis=1)
         best, best_total, stale = partitions[totals.argmax()], totals.max(), 0
@@ -80,7 +80,7 @@ def _distinct(partitions: Indices) -> Indices:
     return partitions[np.unique(keys, return_index=True)[1]]
 
 
-def _anneal(partitions: Indices, by_mask: Floats, chance: np.random.Generator) -> Indices:
+def _anneal(partitions: Indices, by_mask: Floats, chance: "np.random.Generator") -> Indices:
     """The best partition that each chain meets. A step draws one of all the swaps by its Boltzmann weight."""
     pairs, chains = _card_pairs(4 * partitions.shape[1])[:, None], np.arange(len(partitions))
     best, best_totals = partitions.copy(), by_mask[partitions].sum(axis=1)

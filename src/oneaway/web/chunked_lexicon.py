@@ -1,5 +1,6 @@
 """A lexicon whose largest arrays arrive a few rows at a time, so that a browser can advise early."""
 
+import io
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,13 +12,32 @@ from numpy.typing import NDArray
 from oneaway.lexicon.store import Lexicon
 from oneaway.web.worker_files import MissingFilesError
 
-CHUNK_BYTES = 32_000
+CHUNK_BYTES = 24_000
 _SMALLEST_SPLIT = 4_000_000
 _SHAPES = "chunked.json"
 
 
 def _rows_per_chunk(array: NDArray[Any]) -> int:
     return CHUNK_BYTES // int(array[:1].nbytes)
+
+
+def _is_wide_integer(array: NDArray[Any]) -> bool:
+    return array.dtype.kind in "iu" and array.itemsize > 2
+
+
+def _compressible(array: NDArray[Any]) -> NDArray[Any]:
+    """Wide integers, which mostly rise, as their steps with like bytes together."""
+    if not _is_wide_integer(array):
+        return array
+    steps = np.diff(array.ravel(), prepend=array.dtype.type(0))
+    return steps.view(np.uint8).reshape(len(steps), -1).T.ravel().view(array.dtype).reshape(array.shape)
+
+
+def _restored(array: NDArray[Any]) -> NDArray[Any]:
+    if not _is_wide_integer(array):
+        return array
+    steps = array.ravel().view(np.uint8).reshape(array.itemsize, -1).T.ravel().view(array.dtype)
+    return np.cumsum(steps, dtype=array.dtype, out=array.reshape(-1)).reshape(array.shape)
 
 
 def split_lexicon(folder: Path) -> tuple[dict[str, bytes], dict[str, bytes]]:
@@ -32,7 +52,8 @@ def split_lexicon(folder: Path) -> tuple[dict[str, bytes], dict[str, bytes]]:
             for number, start in enumerate(range(0, len(array), rows)):
                 chunks[f"{path.stem}-{number}.bin"] = array[start : start + rows].tobytes()
         else:
-            whole[path.name] = path.read_bytes()
+            np.save(file := io.BytesIO(), _compressible(array), allow_pickle=False)
+            whole[path.name] = file.getvalue()
     return whole | {_SHAPES: json.dumps(shapes).encode()}, chunks
 
 
@@ -71,7 +92,9 @@ class ChunkedLexicon(Lexicon):
     def __init__(self, folder: Path) -> None:
         shapes = json.loads((folder / _SHAPES).read_text())
         self._arrays: dict[str, Any] = {name: ChunkedArray(name, *layout) for name, layout in shapes.items()}
-        self._arrays |= {path.stem: np.load(path, allow_pickle=False) for path in folder.glob("*.npy")}
+        self._arrays |= {
+            path.stem: _restored(np.load(path, allow_pickle=False)) for path in folder.glob("*.npy")
+        }
         super().__init__(folder)
 
     def array(self, name: str) -> Any:

@@ -30,7 +30,10 @@ _HASH_LENGTH = 12
 _SOURCE = Path(oneaway.__file__).parent
 _SERVER_ONLY = ("docs.html", "docs.js")
 _NOT_FOR_THE_GAME = ("cli", "lab", "lm", "stats")
-_NOT_FOR_RUNNING = re.compile(r"/(tests|f2py|include|_examples|_pyinstaller)/|\.dist-info/|\.(pyi|pxd|a)$")
+# numpy loads fft, polynomial, random and testing only on first use, and the game uses none of them.
+_NOT_FOR_RUNNING = re.compile(
+    r"/(tests|f2py|include|_pyinstaller|fft|polynomial|random|testing)/|\.dist-info/|\.(pyi|pxd|a)$"
+)
 
 
 def write_site(folder: Path) -> int:
