@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from oneaway.lexicon.store import Lexicon
 from oneaway.web.worker_files import MissingFilesError
 
-CHUNK_BYTES = 24_000
+CHUNK_BYTES = 160_000  # each request costs the tab memory, and each byte delays the first advice
 _SMALLEST_SPLIT = 4_000_000
 _SHAPES = "chunked.json"
 
