@@ -147,9 +147,6 @@ class Lexicon:
     def tag_name(self, tag: int) -> str:
         return bytes(self._names[self._name_starts[tag] : self._name_starts[tag + 1]]).decode()
 
-    def tag_kind(self, tag: int) -> Kind:
-        return Kind(int(self.tag_kinds[tag]))
-
     def descriptor_tags(self, descriptor: str) -> Indices:
         """The descriptor's own tag and its words' topics, where the lexicon has them."""
         relations = [f"descriptor {squash(descriptor)}", *(f"topic {w}" for w in words_of(descriptor))]

@@ -70,10 +70,6 @@ def _pair_features(evidence: Evidence) -> Named:
         yield f"card {number} high", np.maximum(values[first], values[second])
 
 
-def pair_feature_names(evidence: Evidence) -> list[str]:
-    return [name for name, _ in _pair_features(evidence)]
-
-
 def features(evidence: Evidence, themes: Candidates | None = None) -> Features:
     themes = themes or candidates(evidence)
     pairs = np.array([values for _, values in _pair_features(evidence)], dtype=np.float32).T.copy()

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.optimize import minimize
 
-from oneaway.search.colours import ORDERS, order_probabilities
+from oneaway.search.colours import colour_probabilities, order_probabilities
 from oneaway.search.exact import ExactSearch
 from oneaway.search.groups import Floats
 from oneaway.solvers.learned.temperature import LOG_SCALES
@@ -68,8 +68,10 @@ def fit_colours(signs: Floats) -> Floats:
     """A column of weights for each colour. `signs` is (puzzles, groups from yellow to purple, signs)."""
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        orders = order_probabilities(signs @ weights.reshape(-1, 4))
-        errors = np.tensordot(orders, np.eye(4)[ORDERS], 1) - np.eye(4)
-        return -np.log(orders[:, 0]).sum(), np.einsum("pgs,pgc->sc", signs, errors).ravel()
+        scores = signs @ weights.reshape(-1, 4)
+        errors = colour_probabilities(scores) - np.eye(4)
+        return -np.log(order_probabilities(scores)[:, 0]).sum(), np.einsum(
+            "pgs,pgc->sc", signs, errors
+        ).ravel()
 
     return _ridge(loss, np.zeros(4 * signs.shape[-1]), _COLOUR_PRIOR).reshape(-1, 4)

@@ -44,9 +44,8 @@ class Weights:
     probe: list[float]
     training_period: tuple[datetime.date, datetime.date] | None
     trained_on: frozenset[str]  # the digests of its puzzles
-    heads: dict[
-        str, np.ndarray
-    ]  # the weights of `trust_signs` and, if any puzzle had colours, `colour_signs`
+    # The weights of `trust_signs` and, if any puzzle had colours, of `colour_signs`.
+    heads: dict[str, np.ndarray]
     # For `deep`: the language model, the arrays of its `Bridge`, and the weights of `second_look`'s rows.
     model: str | None = None
     revision: str | None = None
